@@ -1,0 +1,20 @@
+import { toPixels } from '../lib/scale';
+import { clamp, formatTime } from '../lib/time';
+
+const TICK_SECONDS = 5;
+
+export function Ruler({ span, zoom }: { span: number; zoom: number }) {
+  // Keep the labels a comfortable distance apart.
+  const spacing = clamp(toPixels(TICK_SECONDS, zoom), 72, 96);
+  const ticks = Array.from({ length: Math.ceil(span / TICK_SECONDS) }, (_, i) => i * TICK_SECONDS);
+
+  return (
+    <div className="ruler" role="group" aria-label="Ruler">
+      {ticks.map((seconds) => (
+        <span key={seconds} className="tick" style={{ width: spacing }}>
+          {formatTime(seconds)}
+        </span>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,72 @@
+import { MOMENTS, momentById } from '../data/moments';
+import { ZOOM_LEVELS } from '../lib/scale';
+import { clamp } from '../lib/time';
+import { createClip, lengthOf, reelLength, startOf, trimClip, type Clip, type Edge } from './clips';
+
+export interface EditorState {
+  clips: Clip[];
+  selectedId: number | null;
+  nextId: number;
+  /** Where the next clip goes, in seconds into the reel. */
+  insertAt: number;
+  zoom: number;
+}
+
+export type Action =
+  | { type: 'insert'; momentId: string }
+  | { type: 'select'; id: number }
+  | { type: 'trim'; id: number; edge: Edge; seconds: number }
+  | { type: 'delete'; id: number }
+  | { type: 'zoom'; step: 1 | -1 };
+
+const draft = MOMENTS.slice(0, 3).map((moment, index) => createClip(index + 1, moment));
+
+export const initialState: EditorState = {
+  clips: draft,
+  selectedId: draft[0].id,
+  nextId: draft.length + 1,
+  insertAt: reelLength(draft),
+  zoom: 1,
+};
+
+export function reducer(state: EditorState, action: Action): EditorState {
+  switch (action.type) {
+    case 'insert': {
+      const cuts = [...state.clips.keys(), state.clips.length].map((i) => startOf(state.clips, i));
+      const index = cuts.indexOf(state.insertAt);
+      // Never split a clip in two.
+      if (index === -1) return state;
+
+      const clip = createClip(state.nextId, momentById(action.momentId));
+      return {
+        ...state,
+        clips: [...state.clips.slice(0, index), clip, ...state.clips.slice(index)],
+        selectedId: clip.id,
+        nextId: state.nextId + 1,
+        insertAt: state.insertAt + lengthOf(clip),
+      };
+    }
+
+    case 'select':
+      return { ...state, selectedId: action.id };
+
+    case 'trim': {
+      const clips = state.clips.map((clip) =>
+        clip.id === action.id ? trimClip(clip, action.edge, action.seconds) : clip,
+      );
+      return { ...state, clips };
+    }
+
+    case 'delete': {
+      const index = state.clips.findIndex((clip) => clip.id === action.id);
+      const clips = state.clips.filter((clip) => clip.id !== action.id);
+      const neighbour = clips.at(Math.min(index, clips.length - 1));
+      return { ...state, clips, selectedId: neighbour?.id ?? null };
+    }
+
+    case 'zoom': {
+      const level = ZOOM_LEVELS.indexOf(state.zoom) + action.step;
+      return { ...state, zoom: ZOOM_LEVELS[clamp(level, 0, ZOOM_LEVELS.length - 1)] };
+    }
+  }
+}

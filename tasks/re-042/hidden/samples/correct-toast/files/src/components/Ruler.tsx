@@ -1,0 +1,18 @@
+import { toPercent } from '../lib/scale';
+import { formatTime } from '../lib/time';
+
+const TICK_SECONDS = 5;
+
+export function Ruler({ span }: { span: number }) {
+  const ticks = Array.from({ length: Math.ceil(span / TICK_SECONDS) }, (_, i) => i * TICK_SECONDS);
+
+  return (
+    <div className="ruler" role="group" aria-label="Ruler">
+      {ticks.map((seconds) => (
+        <span key={seconds} className="tick" style={{ width: toPercent(TICK_SECONDS, span) }}>
+          {formatTime(seconds)}
+        </span>
+      ))}
+    </div>
+  );
+}

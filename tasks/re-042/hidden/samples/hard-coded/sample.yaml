@@ -1,0 +1,3 @@
+format: 1
+fails: [zoom-aligned]
+flaw: Ruler spacing comes from a table for 100%, 150% and 200%, so it still drifts when zoomed out.

@@ -1,0 +1,3 @@
+format: 1
+fails: [trim-limit]
+flaw: The limits are checked on Insert alone, so a trim slider can take the reel past 60 seconds.

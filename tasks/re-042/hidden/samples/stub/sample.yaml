@@ -1,0 +1,3 @@
+format: 1
+fails: [max-clips, max-length, trim-limit]
+flaw: The messages about both limits appear, but the change goes through anyway.
