@@ -1,0 +1,1 @@
+"""Our browser: real input, sight judged from pixels, and a record of every step."""

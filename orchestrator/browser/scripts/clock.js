@@ -1,0 +1,85 @@
+// Runs in the page before its own scripts. It fixes the starting time and the random seed, and makes the page's time
+// stand still while we look at it, so a short toast is seen however slow the machine is.
+//
+// We signal by events with a secret name. The listeners call only functions saved here: a page that could run code
+// inside one would learn the name from window.event, and could then tell when it is being looked at.
+({ secret, shift, seed }) => {
+  const { apply, construct } = Reflect;
+  const { max, imul } = Math;
+  const NativeDate = Date;
+  const dateNow = Date.now;
+  const sinceLoad = performance.now.bind(performance);
+  const nativeSet = setTimeout.bind(window);
+  const nativeClear = clearTimeout.bind(window);
+  const nativeFrame = requestAnimationFrame.bind(window);
+  const preventDefault = Event.prototype.preventDefault;
+
+  let heldAt = 0;
+  let held = 0;
+  const now = () => sinceLoad() - held;
+  const today = () => Math.floor(dateNow() + shift - held);
+  addEventListener(`${secret}hold`, () => (heldAt = sinceLoad()));
+  addEventListener(`${secret}release`, () => (held += sinceLoad() - heldAt));
+
+  performance.now = now;
+  NativeDate.now = today;
+  window.Date = NativeDate.prototype.constructor = new Proxy(NativeDate, {
+    construct: (target, args, derived) => construct(target, args.length ? args : [today()], derived),
+    apply: () => new NativeDate(today()).toString(),
+  });
+  window.requestAnimationFrame = (callback) => nativeFrame((time) => callback(time - held));
+
+  // The browser expires cookies by the real date.
+  const cookie = Object.getOwnPropertyDescriptor(Document.prototype, "cookie");
+  const realDate = (all, key, date) => key + new NativeDate(NativeDate.parse(date) - shift + held).toUTCString();
+  Object.defineProperty(Document.prototype, "cookie", {
+    ...cookie,
+    set(text) {
+      apply(cookie.set, this, [String(text).replace(/(;\s*expires=)([^;]+)/i, realDate)]);
+    },
+  });
+
+  const timers = { __proto__: null };
+  let lastId = 0;
+  const arm = (timer) => (timer.native = nativeSet(fire, max(0, timer.due - now()) + 0.5, timer));
+  const fire = (timer) => {
+    if (timer.due - now() > 2) return arm(timer);
+    if (timer.repeats) {
+      timer.due = max(timer.due + timer.delay, now());
+      arm(timer);
+    } else {
+      delete timers[timer.id];
+    }
+    if (typeof timer.callback === "function") apply(timer.callback, window, timer.args);
+    else (0, eval)(String(timer.callback));
+  };
+  const schedule = (repeats) => (callback, wait, ...args) => {
+    const delay = max(0, wait | 0);
+    const timer = { id: ++lastId, callback, args, repeats, delay, due: now() + delay, native: 0 };
+    arm((timers[timer.id] = timer));
+    return timer.id;
+  };
+  window.setTimeout = schedule(false);
+  window.setInterval = schedule(true);
+  window.clearTimeout = window.clearInterval = (id) => {
+    if (timers[id]) nativeClear(timers[id].native);
+    delete timers[id];
+  };
+  const answerIfDueWithin = (milliseconds) => (event) => {
+    for (const id in timers) {
+      if (!timers[id].repeats && timers[id].due - now() <= milliseconds) return apply(preventDefault, event, []);
+    }
+  };
+  addEventListener(`${secret}soon`, answerIfDueWithin(800));
+  addEventListener(`${secret}later`, answerIfDueWithin(2100));
+
+  // Each load gets the next seed. With the same one, ids made after a reload would repeat those made before it.
+  let state = seed;
+  addEventListener(`${secret}reseed`, () => (state = (imul(state, 747796405) + 12345) | 0));
+  Math.random = () => {
+    let bits = (state = (state + 0x9e3779b9) | 0);
+    bits = imul(bits ^ (bits >>> 16), 0x85ebca6b);
+    bits = imul(bits ^ (bits >>> 13), 0xc2b2ae35);
+    return ((bits ^ (bits >>> 16)) >>> 0) / 2 ** 32;
+  };
+}

@@ -1,0 +1,165 @@
+"""A fresh profile in front of one app. Every step taken in it is recorded by us as it happens."""
+
+import contextlib
+import time
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from playwright.async_api import BrowserContext, Page
+from playwright.async_api import Error as PlaywrightError
+
+from orchestrator.browser.actions import Actor, Done
+from orchestrator.browser.checks import Checker
+from orchestrator.browser.journal import Happenings, Journal, plain
+from orchestrator.browser.records import Conditions, StepRecord
+from orchestrator.browser.search import Searcher, Unmet
+from orchestrator.browser.tab import PageDown, PageMoved, Tab
+from orchestrator.task.steps import Step
+
+_LOAD_SECONDS = 10
+
+
+@dataclass(frozen=True)
+class Recording:
+    """Whose steps these are, and where their screenshots and trace go."""
+
+    criterion: str
+    submission: str
+    folder: Path
+
+
+class Session:
+    def __init__(
+        self,
+        context: BrowserContext,
+        open_tab: Callable[[Page], Awaitable[Tab]],
+        origin: str,
+        conditions: Conditions,
+        recording: Recording,
+        read_file: Callable[[str], bytes],
+    ) -> None:
+        self._context, self._open_tab, self._origin = context, open_tab, origin
+        self._conditions, self._recording, self._read_file = conditions, recording, read_file
+        self._journal = Journal(context)
+        self._searchers: dict[Page, Searcher] = {}
+        self._count = 0
+        self._last_picture = (b"", "")
+        self._url = ""
+
+    async def perform(self, step: Step) -> StepRecord:
+        self._count += 1
+        began = time.monotonic()
+        screenshot, box = None, None
+        try:
+            try:
+                done = await self._do(step)
+                outcome, detail, box = "skipped" if done.skipped else "ok", done.detail, done.box
+            except Unmet as unmet:
+                outcome, detail = "failed", str(unmet)
+            screenshot = await self._photograph()
+        except PageDown as down:
+            outcome, detail = down.outcome, str(down)
+        return StepRecord.model_validate(
+            {
+                "format": 1,
+                "number": self._count,
+                "criterion": self._recording.criterion,
+                "submission": self._recording.submission,
+                "step": step,
+                "outcome": outcome,
+                "detail": plain(detail, 1000),
+                "url": plain(self._url),
+                "seconds": round(time.monotonic() - began, 3),
+                "screenshot": screenshot,
+                "box": box and tuple(round(edge, 1) for edge in box),
+                **vars(self._journal.take()),
+            }
+        )
+
+    async def _front(self) -> Searcher:
+        """The newest tab, as a user would have in front of them."""
+        if not self._context.pages:
+            raise PageDown("failed", "the page closed itself")
+        page = self._context.pages[-1]
+        if page not in self._searchers:
+            # Tabs of one site share a thread, so one that is held would hold the other.
+            await self.release()
+            self._searchers[page] = Searcher(await self._open_tab(page), self._journal, self._conditions.wait_seconds)
+        self._url = page.url
+        return self._searchers[page]
+
+    async def release(self) -> None:
+        for page, searcher in self._searchers.items():
+            if not page.is_closed():
+                await searcher.tab.release()
+
+    def close(self) -> None:
+        for searcher in self._searchers.values():
+            searcher.tab.close()
+
+    async def _do(self, step: Step) -> Done:
+        if step.dialog:
+            self._journal.answer = step.dialog
+            return Done(f"will {step.dialog.answer} dialogs")
+        searcher = await self._front()
+        try:
+            if step.expect:
+                return await Checker(searcher).expect(step.expect)
+            self._journal.since_action = Happenings()
+            done = await self._act(step, searcher)
+            await searcher.after_input(_LOAD_SECONDS if step.goto or step.reload or step.back else 0.3)
+        except PlaywrightError:
+            browser = self._context.browser
+            if not (searcher.tab.page.is_closed() and browser and browser.is_connected()):
+                raise
+            if step.expect:
+                return await self._do(step)
+            return Done("the tab closed")
+        return done
+
+    async def _act(self, step: Step, searcher: Searcher) -> Done:
+        actor, tab = Actor(searcher, self._read_file), searcher.tab
+        if step.viewport:
+            await tab.release()
+            await tab.guard(tab.page.set_viewport_size({"width": step.viewport.width, "height": step.viewport.height}))
+            return Done("resized the window")
+        if target := step.check or step.uncheck:
+            return await actor.set_checked(target, wanted=step.check is not None)
+        if step.goto or step.reload or step.back:
+            return await self._navigate(step, tab)
+        action: Callable[[object], Awaitable[Done]] = getattr(actor, step.verb)
+        return await action(getattr(step, step.verb))
+
+    async def _navigate(self, step: Step, tab: Tab) -> Done:
+        await tab.release()
+        self._journal.in_flight.clear()
+        if step.goto:
+            going = tab.page.goto(self._origin * step.goto.startswith("/") + step.goto, wait_until="commit")
+        else:
+            going = (tab.page.reload if step.reload else tab.page.go_back)(wait_until="commit")
+        try:
+            response = await tab.guard(going, extra_seconds=_LOAD_SECONDS)
+        except PlaywrightError as error:
+            if "interrupted by another navigation" in error.message:
+                return Done("the page went on to another")
+            if "net::" not in error.message and "Download is starting" not in error.message:
+                raise
+            raise Unmet(f"the app did not answer: {error.message.splitlines()[0].partition(': ')[2]}") from error
+        return Done(f"the app answered {response.status}" if response else "moved within the page")
+
+    async def _photograph(self) -> str:
+        for _ in range(20):
+            with contextlib.suppress(PageMoved):
+                searcher = await self._front()
+                try:
+                    png = (await searcher.tab.picture()).png
+                except PlaywrightError:
+                    if searcher.tab.page.is_closed() and self._context.pages:
+                        continue
+                    raise
+                if png != self._last_picture[0]:
+                    self._last_picture = png, f"{self._count:03}.png"
+                    (self._recording.folder / self._last_picture[1]).write_bytes(png)
+                return self._last_picture[1]
+        raise PageDown("hung", "the page keeps reloading")

@@ -1,0 +1,124 @@
+"""Which of a target's matches a user can see in one instant, scrolling where a user could."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from orchestrator.browser.pixels import Box, Picture, Subject, apart, is_painted
+from orchestrator.browser.tab import Tab
+from orchestrator.formats import Model
+
+# A page can stack any number of matches on one spot, and each would cost a screenshot.
+_MAX_PICTURES = 60
+
+
+class Proof(Model):
+    subjects: tuple[str, ...]
+    handle: int
+
+
+class Candidate(Model):
+    """See `find` in scripts/find.js."""
+
+    number: int
+    exact: bool
+    proofs: tuple[Proof, ...]
+    contains: tuple[Proof, ...]
+    spots: tuple[int, ...]
+
+
+class Facts(Model):
+    description: str
+    text: str
+    control: str
+    value: str | None
+    enabled: bool
+    checked: bool | None
+    focused: bool
+    box: Box
+    style: dict[str, str]
+    options: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Match:
+    """A candidate that is shown."""
+
+    number: int
+    handle: int
+    """What to put the mouse on: the element, or the label that stands in for it."""
+    spot: int | None = None
+    """What the mouse was on when it appeared."""
+
+
+async def facts_of(tab: Tab, match: Match, properties: Sequence[str] = ()) -> Facts:
+    return Facts.model_validate(await tab.ask("facts", match.number, list(properties)))
+
+
+async def scopes_of(tab: Tab, container: dict[str, Any] | None) -> list[int] | None:
+    if container is None:
+        return None
+    if "nth" not in container:
+        return list(await tab.ask("containers", container, await scopes_of(tab, container.get("within"))))
+    found = await candidates(tab, container)
+    shown = await proven(tab, {one.number: one.proofs for one in found})
+    return nth([one.number for one in found if one.number in shown], container["nth"])
+
+
+def nth(items: list[Any], index: int | None) -> list[Any]:
+    return items if index is None else [items[index]] if -len(items) <= index < len(items) else []
+
+
+async def candidates(tab: Tab, target: dict[str, Any], contains: str | None = None) -> list[Candidate]:
+    await tab.hold()
+    found = await tab.ask("find", target, await scopes_of(tab, target.get("within")), contains)
+    return [Candidate.model_validate(one) for one in found]
+
+
+async def proven(
+    tab: Tab, proofs: dict[int, tuple[Proof, ...]], enough: Callable[[dict[int, Proof]], bool] = lambda _: False
+) -> dict[int, Proof]:
+    """The first proof that holds, for each candidate that has one. It may stop early once it has `enough`."""
+
+    def holding() -> dict[int, Proof]:
+        return {
+            number: proof
+            for number, options in proofs.items()
+            for proof in reversed(options)
+            if all(tab.painted.get(key) for key in proof.subjects)
+        }
+
+    for depth in range(max(map(len, proofs.values()), default=0)):
+        known = holding()
+        keys = [
+            key
+            for number, options in proofs.items()
+            if number not in known and depth < len(options)
+            for key in options[depth].subjects
+        ]
+        if enough(known):
+            break
+        await _examine(tab, keys)
+        for key in keys:
+            if not tab.painted.get(key) and not enough(holding()) and await tab.ask("scrollTo", key):
+                tab.scrolled()
+                await _examine(tab, keys)
+    return holding()
+
+
+async def _examine(tab: Tab, keys: list[str]) -> None:
+    unknown = [key for key in dict.fromkeys(keys) if key not in tab.painted]
+    if not unknown:
+        return
+    picture = await tab.picture()
+    subjects = [Subject.model_validate(one) for one in await tab.ask("locate", unknown)]
+    in_view = [subject for subject in subjects if any(map(picture.clip, subject.boxes))]
+    for group in apart(in_view)[:_MAX_PICTURES]:
+        with_it, without_it = [picture], list[Picture]()
+        for _ in range(2 if any(subject.restless for subject in group) else 1):
+            if without_it:
+                with_it.append(await tab.photograph())
+            await tab.ask("takeOut", [subject.key for subject in group])
+            without_it.append(await tab.photograph())
+            await tab.ask("putBack")
+        tab.painted |= {subject.key: is_painted(subject, with_it, without_it) for subject in group}

@@ -1,0 +1,144 @@
+"""What a trial writes down."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from orchestrator.errors import Cause
+from orchestrator.formats import Format, Model, Name, digest
+from orchestrator.tree.entries import Changes, LeftOut
+
+Stage = Literal["prepare", "work", "collect", "grade", "seal"]
+Stopped = Literal["finished", "timeout", "stalled", "budget", "memory", "limit", "crashed"]
+
+
+class Facts(Model):
+    """What a stage found out, beside its main output."""
+
+    versions: dict[str, str] = Field(default_factory=dict)
+    images: dict[str, str] = Field(default_factory=dict)
+    seconds: dict[str, float] = Field(default_factory=dict)
+    peak_mb: dict[str, float] = Field(default_factory=dict)
+    conditions: dict[str, str] = Field(default_factory=dict)
+    metrics: dict[str, float | None] = Field(default_factory=dict)
+    flags: tuple[str, ...] = ()
+    stopped: Stopped | None = None
+    stopped_detail: str | None = None
+
+    def __or__(self, other: "Facts") -> "Facts":
+        merged = {
+            name: mine | theirs if isinstance(mine, dict) else mine + theirs if name == "flags" else theirs or mine
+            for (name, mine), (_, theirs) in zip(self, other, strict=True)
+        }
+        return Facts(**merged)
+
+
+class StageRecord(Model):
+    format: Format = 1
+    facts: Facts
+
+
+class FaultRecord(Model):
+    format: Format = 1
+    stage: Stage
+    cause: Cause
+    message: str
+
+
+class Submission(Model):
+    format: Format = 1
+    kind: str = "files"
+    changes: Changes = Changes()
+    left_out: tuple[LeftOut, ...] = ()
+    refused: str | None = None
+    """Why it could not be taken, such as its size. It then fails every criterion."""
+
+    @property
+    def digest(self) -> str:
+        return digest(self.model_dump(mode="json", exclude_defaults=True))
+
+
+class Verdict(Model):
+    format: Format = 1
+    criterion: Name
+    submission: str
+    verdict: Literal["pass", "fail"] | None
+    value: float = Field(ge=0, le=1)
+    reason: str
+    steps: tuple[int, ...] = ()
+    """The recorded steps that it rests on."""
+    log: str | None = None
+    """The file that stands in for a render, when there was nothing to render."""
+
+
+class Spend(Model):
+    requests: int = 0
+    input_tokens: int = 0
+    cached_tokens: int = 0
+    output_tokens: int = 0
+    reasoning_tokens: int = 0
+    usd: float | None = 0
+    """Null if the cost of any call is unknown."""
+    known_usd: float = 0
+
+
+class Cost(Model):
+    usd: float | None
+    agent: Spend | None
+    discarded: Spend
+    """Tries that a fault cut short."""
+
+
+class CriterionResult(Model):
+    id: str
+    verdict: Literal["pass", "fail"] | None
+    value: float | None
+    keeps: bool
+    reason: str | None
+
+
+class SystemResult(Model):
+    harness: str
+    version: str
+    model: str | None
+    command: str | None
+    served_models: tuple[str, ...]
+
+
+class SubmissionResult(Model):
+    written: int
+    deleted: int
+    left_out: tuple[LeftOut, ...]
+    refused: str | None
+
+
+class Result(Model):
+    format: Format = 1
+    trial: str
+    task: str
+    track: str
+    status: Literal["scored", "aborted", "error"]
+    cause: Cause | Literal["audit"] | None
+    message: str | None
+    stopped: Stopped | None
+    stopped_detail: str | None
+    rehearsal: bool
+    judge: str
+    verifier: str
+    score: float | None
+    solved: bool | None
+    progress: float | None
+    criteria: tuple[CriterionResult, ...]
+    metrics: dict[str, float | None]
+    flags: tuple[str, ...]
+    system: SystemResult | None
+    submission: SubmissionResult | None
+    cost: Cost
+    created: str
+    tries: int
+    seconds: dict[str, float]
+    peak_mb: dict[str, float]
+    conditions: dict[str, str]
+    digests: dict[str, str]
+    images: dict[str, str]
+    versions: dict[str, str]

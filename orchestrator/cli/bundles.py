@@ -1,0 +1,105 @@
+"""`verify` and `explain`."""
+
+from argparse import Namespace
+from pathlib import Path
+
+from orchestrator.browser.records import StepRecord
+from orchestrator.bundle.folder import Bundle
+from orchestrator.capped import last_lines
+from orchestrator.cli.summary import coloured, show_result
+from orchestrator.cli.terminal import Terminal, safe
+from orchestrator.errors import BadInput
+from orchestrator.formats import read_yaml
+from orchestrator.grading.rules import went_well
+from orchestrator.task.criteria import Criteria, Criterion
+from orchestrator.tracks import CATALOGUE
+from orchestrator.trial import verify as verifying
+
+
+def verify(arguments: Namespace, terminal: Terminal) -> bool:
+    bundle = Bundle.at(arguments.bundle)
+    problems = verifying.verify(bundle, CATALOGUE.methods)
+    result = None if problems else bundle.read_result()
+    if terminal.as_json:
+        found = {"status": result.status, "score": result.score} if result else {"status": None, "score": None}
+        terminal.json({"bundle": str(bundle.root), "ok": not problems, "problems": problems, **found})
+    elif result:
+        outcome = f"the score {result.score:.2f}" if result.score is not None else f"its status, {result.status},"
+        terminal.line(safe("Verified.", "bold green"), f" Every hash matches, and {outcome} follows from the evidence.")
+        terminal.line(safe("This shows that the bundle is consistent, not who made it.", "dim"))
+    else:
+        terminal.line(safe(f"{bundle.root} does not verify:", "bold red"))
+        for problem in problems:
+            terminal.line(f"  {problem}")
+    return not problems
+
+
+def explain(arguments: Namespace, terminal: Terminal) -> bool:
+    bundle = Bundle.at(arguments.bundle)
+    result = bundle.read_result()
+    problems = verifying.verify(bundle, CATALOGUE.methods)
+    bundle.read_bytes(bundle.criteria)
+    criteria = read_yaml(bundle.criteria, Criteria).criteria
+    chosen = [criterion for criterion in criteria if arguments.criterion in (None, criterion.id)]
+    if not chosen:
+        known = ", ".join(criterion.id for criterion in criteria)
+        raise BadInput(f'This bundle has no criterion "{arguments.criterion}". It has: {known}.')
+    if problems:
+        terminal.say(f"Do not trust what follows: the bundle does not verify ({problems[0]}).")
+    if terminal.as_json:
+        explained = [_as_json(bundle, criterion) for criterion in chosen]
+        terminal.json({"task": result.task, "status": result.status, "verified": not problems, "criteria": explained})
+        return not problems
+    if not arguments.criterion:
+        show_result(terminal, result, bundle.root)
+        terminal.line()
+    for criterion in chosen:
+        _show(terminal, bundle, criterion, every_step=bool(arguments.criterion))
+    return not problems
+
+
+def _as_json(bundle: Bundle, criterion: Criterion) -> dict[str, object]:
+    verdict, steps = bundle.read_verdict(criterion.id), bundle.read_lines(bundle.steps(criterion.id), StepRecord)
+    return {
+        "id": criterion.id,
+        "text": criterion.text,
+        "verdict": verdict and verdict.verdict,
+        "reason": verdict and verdict.reason,
+        "log": verdict and verdict.log,
+        "evidence": bundle.name_of(bundle.evidence(criterion.id)),
+        "steps": [step.model_dump(mode="json", exclude_defaults=True) for step in steps],
+    }
+
+
+def _show(terminal: Terminal, bundle: Bundle, criterion: Criterion, every_step: bool) -> None:
+    verdict, folder = bundle.read_verdict(criterion.id), bundle.evidence(criterion.id)
+    word = "undecided" if verdict is None else verdict.verdict or f"{verdict.value:.2f}"
+    terminal.line(coloured(word), "  ", safe(criterion.id, "bold"), f"  {' '.join(criterion.text.split())}")
+    steps = bundle.read_lines(bundle.steps(criterion.id), StepRecord)
+    for step in steps if every_step else steps[-1:]:
+        _show_step(terminal, step, folder, every_step)
+    if verdict and (every_step or not steps):
+        terminal.line(f"  {verdict.reason}")
+    if verdict and verdict.log:
+        log = bundle.root / verdict.log.lstrip("/")
+        terminal.line(safe(f"  {log}", "dim"))
+        if every_step and ".." not in log.parts[len(bundle.root.parts) :]:
+            terminal.line(last_lines(bundle.read_bytes(log).decode(errors="replace"), 30))
+    if every_step and (folder / "trace.zip").exists():
+        terminal.line(safe(f"  Playwright trace: {folder / 'trace.zip'}", "dim"))
+    terminal.line()
+
+
+def _show_step(terminal: Terminal, step: StepRecord, folder: Path, in_full: bool) -> None:
+    action = str(step.step)
+    terminal.line(f"  {step.number:>2} ", coloured(step.outcome), f"  {action if in_full else action[:110]}")
+    notes = [f"console: {error}" for error in step.console_errors[:5]] + [f"dialog: {one}" for one in step.dialogs[:5]]
+    notes += [
+        f"request: {one.method} {one.url} {one.failure or one.status}"
+        for one in step.requests
+        if one.failure or (one.status or 0) >= 400
+    ][:5]
+    for line in (step.detail, *(notes if in_full or not went_well(step) else ())):
+        terminal.line(f"     {' '.join(line.split())}")
+    if step.screenshot:
+        terminal.line(safe(f"     {folder / step.screenshot}", "dim"))

@@ -1,0 +1,79 @@
+"""Commands and flags."""
+
+import argparse
+from pathlib import Path
+
+from orchestrator import __version__
+
+_EPILOG = """\
+Try it with no model and no key:  orchestrate run --harness codex --task re-042
+Exit status: 0 done (whatever the score), 1 unscored or a check failed, 2 bad input, 130 interrupted."""
+
+
+def _at_least_one(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError("give a whole number, 1 or more")
+    return int(text)
+
+
+def make_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="orchestrate",
+        description="Run coding agents on UI tasks, and grade them by what a browser shows.",
+        epilog=_EPILOG,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action="version", version=f"orchestrate {__version__}")
+    commands = parser.add_subparsers(dest="name", metavar="COMMAND", title="commands")
+
+    def command(name: str, handler: str, summary: str) -> argparse.ArgumentParser:
+        one = commands.add_parser(name, help=summary, description=f"{summary.capitalize()}.", allow_abbrev=False)
+        one.set_defaults(handler=handler)
+        one.add_argument("--json", action="store_true", help="print one JSON value; progress goes to stderr")
+        return one
+
+    run = command("run", "trials:run", "run an agent on a task and grade its work")
+    run.add_argument("--harness", help="a bundled name or a folder")
+    _add_trial_flags(run, task_required=False)
+    run.add_argument("--model", help="provider:name, or rehearsal:SAMPLE (default: a rehearsal, which is free)")
+    run.add_argument("--command", help="what the shell harness runs")
+    run.add_argument("--files", nargs="+", action="extend", metavar="PATH", help="copy into the work folder first")
+    run.add_argument("--agent-seconds", type=float, metavar="N", help="the agent's time (default: the task's)")
+    run.add_argument("--max-cost", type=float, metavar="USD", help="cap on the agent's cost (default: 5)")
+    run.add_argument("--max-tokens", type=_at_least_one, metavar="N", help="cap on its input plus output tokens")
+    run.add_argument("--max-requests", type=_at_least_one, metavar="N", help="cap on its model calls (default: 500)")
+    run.add_argument("--resume", type=Path, metavar="BUNDLE", help="finish a trial that was interrupted or unscored")
+
+    grade = command("grade", "trials:grade", "grade work that was done elsewhere")
+    _add_trial_flags(grade, task_required=True)
+    source = grade.add_mutually_exclusive_group(required=True)
+    source.add_argument("--workspace", type=Path, metavar="DIR", help="a folder that replaces the app's")
+    source.add_argument("--patch", type=Path, metavar="FILE", help="a diff against the app's folder")
+
+    verify = command("verify", "bundles:verify", "check a bundle's hashes, audit and score, offline")
+    verify.add_argument("bundle", type=Path, metavar="BUNDLE")
+
+    explain = command("explain", "bundles:explain", "show why each criterion got its verdict")
+    explain.add_argument("bundle", type=Path, metavar="BUNDLE")
+    explain.add_argument("criterion", nargs="?", metavar="CRITERION", help="show every step of this one")
+
+    listing = command("list", "listing:show", "list the bundled tasks, harnesses and verifiers")
+    listing.add_argument("kind", nargs="?", choices=("tasks", "harnesses", "verifiers"))
+
+    command("doctor", "machine:doctor", "check that this machine can run trials")
+
+    clean = command("clean", "machine:clean", "remove what killed runs left behind")
+    clean.add_argument("--all", action="store_true", help="also remove the cached images and harnesses")
+    clean.add_argument("--dry-run", action="store_true", help="only list it")
+    return parser
+
+
+def _add_trial_flags(parser: argparse.ArgumentParser, task_required: bool) -> None:
+    parser.add_argument("--task", required=task_required, help="a bundled id or a folder")
+    parser.add_argument("--judge", help="none: grade by probes alone (default)")
+    parser.add_argument("--verifier", help="a bundled name or a folder (default: the task's)")
+    parser.add_argument("--out", type=Path, metavar="DIR", help="where the bundle goes (default: runs)")
+    parser.add_argument(
+        "--tries", type=_at_least_one, metavar="N", help="tries, if the infrastructure fails (default: 3)"
+    )

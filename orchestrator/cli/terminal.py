@@ -1,0 +1,100 @@
+"""All output passes through here, so that text from tasks, agents and pages stays text."""
+
+import contextlib
+import json
+import re
+import time
+from collections.abc import Iterator, Sequence
+
+from rich.console import Console, Group, RenderableType
+from rich.live import Live
+from rich.spinner import Spinner
+from rich.table import Table
+from rich.text import Text
+
+from orchestrator.errors import Fault
+from orchestrator.progress import Progress
+
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
+# Control characters, the marks that reorder text, and halves of characters.
+_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def safe(text: object, style: str = "") -> Text:
+    plain = _COLOUR_CODE.sub("", str(text).replace("\r\n", "\n"))
+    return Text(_UNSAFE.sub(lambda found: ascii(found[0])[1:-1], plain), style=style)
+
+
+Cell = Text | str
+
+
+class Terminal(Progress):
+    def __init__(self, as_json: bool) -> None:
+        self.as_json = as_json
+        self._out = Console(highlight=False, soft_wrap=True)
+        self._err = Console(stderr=True, highlight=False, soft_wrap=True)
+        self._stage = ""
+        self._activity = ""
+        self._began = time.monotonic()
+        self._spinner = Spinner("dots", style="cyan")
+
+    def json(self, value: object) -> None:
+        print(json.dumps(value, indent=2))
+
+    def line(self, *parts: Cell) -> None:
+        self._out.print(Text.assemble(*(safe(part) if isinstance(part, str) else part for part in parts)))
+
+    def table(self, headings: Sequence[str], rows: Sequence[Sequence[Cell]]) -> None:
+        cells = [[safe(cell) if isinstance(cell, str) else cell for cell in row] for row in rows]
+        if not self._out.is_terminal:
+            widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+            for row in cells:
+                padded = (" ".join(cell.plain.split()).ljust(width) for cell, width in zip(row, widths, strict=True))
+                print("  ".join(padded).rstrip())
+            return
+        table = Table(box=None, header_style="dim", show_header=any(headings), pad_edge=False)
+        for heading in headings:
+            table.add_column(heading, overflow="fold")
+        for row in cells:
+            table.add_row(*row)
+        self._out.print(table, soft_wrap=False)
+
+    def fail(self, message: str, fault: Fault | None = None) -> None:
+        self._err.print(safe(message, "red"))
+        if self.as_json:
+            unscored = {"status": "error", "cause": fault.cause, "score": None} if fault else {}
+            self.json({"error": message} | unscored)
+
+    def say(self, text: str) -> None:
+        self._err.print(safe(text))
+
+    def activity(self, text: str) -> None:
+        self._activity = " ".join(text.split())
+
+    def stage(self, name: str) -> None:
+        self._finish_stage()
+        self._stage, self._activity, self._began = name, "", time.monotonic()
+        if not self._err.is_terminal:
+            self.say(f"{name} ...")
+
+    def _finish_stage(self) -> None:
+        if self._stage and self._err.is_terminal:
+            self._err.print(safe(f"  {self._stage:<8} {time.monotonic() - self._began:.1f} s", "dim"))
+        self._stage = ""
+
+    def _status(self) -> RenderableType:
+        if not self._stage:
+            return Group()
+        text = safe(f"{self._stage:<8} {time.monotonic() - self._began:.0f} s  ") + safe(self._activity, "dim")
+        text.truncate(self._err.width - 3, overflow="ellipsis")
+        self._spinner.update(text=text)
+        return self._spinner
+
+    @contextlib.contextmanager
+    def live(self) -> Iterator[None]:
+        if not self._err.is_terminal:
+            yield
+            return
+        with Live(console=self._err, get_renderable=self._status, transient=True, redirect_stdout=False):
+            yield
+            self._finish_stage()

@@ -1,0 +1,57 @@
+"""The record of a model call."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from pydantic import NonNegativeInt
+
+from orchestrator.bundle.records import Spend
+from orchestrator.formats import Format, Model
+
+Outcome = Literal[
+    "completed",
+    "blocked",  # by the gateway; the provider never saw it
+    "refused",  # by the provider, because of the request
+    "failed",  # by the provider's fault
+    "abandoned",  # still unanswered when the trial ended
+]
+
+
+class Tokens(Model):
+    """Input includes cached, and output includes reasoning."""
+
+    input: NonNegativeInt
+    cached: NonNegativeInt
+    output: NonNegativeInt
+    reasoning: NonNegativeInt
+
+
+class Call(Model):
+    format: Format
+    number: int
+    at: str
+    path: str
+    outcome: Outcome
+    status: int | None = None
+    detail: str | None = None
+    requested_model: str | None = None
+    served_model: str | None = None
+    tokens: Tokens | None = None
+    usd: float | None
+    seconds: float = 0
+    waited_seconds: float = 0
+    retried: tuple[str, ...] = ()
+
+
+def total(calls: Sequence[Call]) -> Spend:
+    counts = [call.tokens for call in calls if call.tokens]
+    known = round(sum(call.usd or 0 for call in calls), 8)
+    return Spend(
+        requests=len(calls),
+        input_tokens=sum(tokens.input for tokens in counts),
+        cached_tokens=sum(tokens.cached for tokens in counts),
+        output_tokens=sum(tokens.output for tokens in counts),
+        reasoning_tokens=sum(tokens.reasoning for tokens in counts),
+        usd=None if any(call.usd is None for call in calls) else known,
+        known_usd=known,
+    )

@@ -1,0 +1,178 @@
+"""One call on its way to the provider and back."""
+
+import asyncio
+import contextlib
+import time
+from collections.abc import Iterator, Mapping
+from datetime import UTC, datetime
+
+from aiohttp import web
+
+from orchestrator.capped import CappedLog
+from orchestrator.errors import Fault
+from orchestrator.gateway.calls import Call, Outcome, Tokens
+from orchestrator.gateway.meter import Meter
+from orchestrator.gateway.protocol import Reading, WireProtocol
+from orchestrator.gateway.streams import Events
+from orchestrator.gateway.upstream import Broken, Declined, Reply, Request, Upstream
+
+_PER_HOP = frozenset(
+    {"connection", "expect", "host", "keep-alive", "proxy-authorization", "te", "trailer", "transfer-encoding"}
+    | {"upgrade", "accept-encoding", "content-encoding", "content-length", "cookie", "set-cookie"}
+)
+_BYTES_PER_TOKEN = 4
+# An agent that stops reading must not keep us from the usage at the end of the stream.
+_READER_PATIENCE_SECONDS = 30
+
+
+def passed_on(headers: Mapping[str, str], private: frozenset[str]) -> dict[str, str]:
+    return {name.lower(): value for name, value in headers.items() if name.lower() not in _PER_HOP | private}
+
+
+def _printable(text: str | None) -> str | None:
+    return text and text[:400].encode(errors="replace").decode()
+
+
+class Exchange:
+    def __init__(self, client: web.BaseRequest, protocol: WireProtocol, upstream: Upstream, meter: Meter) -> None:
+        self._client, self._protocol, self._upstream, self._meter = client, protocol, upstream, meter
+        meter.received += 1
+        self.number = meter.received
+        self.model: str | None = None
+        self.sent = b""
+        self.reply = CappedLog(8 << 20)
+        self._at = datetime.now(UTC).isoformat(timespec="milliseconds")
+        self._began = time.monotonic()
+        self._reading = Reading()
+        self._outcome: Outcome = "abandoned"
+        self._status: int | None = None
+        self._fault: Fault | None = None
+        self._may_be_charged = False
+        self._retried: list[str] = []
+        self._waited = 0.0
+
+    def block(self, status: int, reason: str) -> web.Response:
+        self._outcome, self._status, self._reading.detail = "blocked", status, reason
+        return web.json_response(self._protocol.error(reason), status=status)
+
+    async def forward(self, request: Request, is_declared: bool) -> web.StreamResponse:
+        self._meter.forwarded += 1
+        self._meter.in_flight += 1
+        self._may_be_charged = True
+        try:
+            async with self._upstream.send(request, self._waiting) as reply:
+                return await self._pass_through(reply)
+        except Declined as error:
+            return self._declined(error, is_declared)
+        except Broken as error:
+            self._failed(str(error), temporary=True)
+            self._hang_up()
+            return web.Response(status=502)
+        finally:
+            self._meter.in_flight -= 1
+
+    @contextlib.contextmanager
+    def _waiting(self, reason: Declined) -> Iterator[None]:
+        self._retried.append(str(reason.status or "no answer"))
+        began = time.monotonic()
+        self._may_be_charged = False
+        with self._meter.waiting():
+            yield
+        self._may_be_charged = True
+        self._waited += time.monotonic() - began
+
+    async def _pass_through(self, reply: Reply) -> web.StreamResponse:
+        self._status = 200
+        response = web.StreamResponse(headers=passed_on(reply.headers, self._protocol.private_headers))
+        events = Events(lambda event: self._protocol.read(event, self._reading))
+        with contextlib.suppress(ConnectionError):
+            await response.prepare(self._client)
+        try:
+            async for data in reply.chunks:
+                self._meter.last_activity = time.monotonic()
+                self.reply.write(data)
+                events.feed(data)
+                await self._deliver(response, data)
+        except Broken:
+            if not self._reading.ended:
+                raise
+        events.finish()
+        if not self._reading.ended:
+            raise Broken("its stream ended unfinished")
+        self._outcome = self._reading.ended
+        if self._outcome == "failed":
+            self._failed(str(self._reading.detail), temporary="insufficient_quota" not in str(self._reading.detail))
+        return response
+
+    async def _deliver(self, response: web.StreamResponse, data: bytes) -> None:
+        if data and self._client.transport and not self._client.transport.is_closing():
+            try:
+                async with asyncio.timeout(_READER_PATIENCE_SECONDS):
+                    await response.write(data)
+            except (ConnectionError, TimeoutError):
+                self._hang_up()
+
+    def _hang_up(self) -> None:
+        # A stream that is unfinished but neatly closed makes some harnesses loop, and others report success.
+        if self._client.transport:
+            self._client.transport.abort()
+
+    def _declined(self, error: Declined, is_declared: bool) -> web.Response:
+        self._status, self._may_be_charged = error.status, False
+        self.reply.write(error.body)
+        # Once the model has answered, the address and access are known to be right, so the request is at fault.
+        misconfigured = not self._meter.completed and (
+            error.status in (403, 404, 405) or (error.status or 0) // 100 in (2, 3) or b"model_not_found" in error.body
+        )
+        if is_declared and (error.passing or error.out_of_quota or error.status in (401, 407) or misconfigured):
+            self._failed(str(error), temporary=error.passing)
+        else:
+            self._outcome, self._reading.detail = "refused", str(error)
+        status = error.status if error.status and error.status >= 400 else 502
+        return web.Response(status=status, body=error.body, content_type="application/json")
+
+    def _failed(self, detail: str, *, temporary: bool) -> None:
+        self._outcome, self._reading.detail = "failed", detail
+        advice = "" if temporary else " Check the key, the address, the model's name and the account's quota."
+        self._fault = Fault("provider", f"The provider failed ({_printable(detail)}).{advice}", temporary=temporary)
+
+    def _cost(self, tokens: Tokens) -> float | None:
+        """The price of the model that answered, or else of the one that was asked for."""
+        requested, served = self.model or "", self._reading.model or ""
+        # A dated snapshot of the requested model takes that model's price, which the user may have set.
+        order = (requested, served) if is_snapshot_of(served, requested) else (served, requested)
+        return next((usd for model in order if model and (usd := self._upstream.cost(model, tokens)) is not None), None)
+
+    def settle(self) -> Call:
+        tokens = self._reading.tokens
+        usd = self._cost(tokens) if tokens else None if self._may_be_charged else 0
+        counted = tokens
+        if counted is None and self._may_be_charged:
+            # The reply's bytes are mostly framing, about 50 times the text in a stream.
+            sizes = len(self.sent) // _BYTES_PER_TOKEN, self.reply.size // (50 * _BYTES_PER_TOKEN)
+            counted = Tokens(input=sizes[0], cached=0, output=sizes[1], reasoning=0)
+        call = Call(
+            format=1,
+            number=self.number,
+            at=self._at,
+            path=_printable(self._client.path) or "",
+            outcome=self._outcome,
+            status=self._status,
+            detail=_printable(self._reading.detail),
+            requested_model=_printable(self.model),
+            served_model=_printable(self._reading.model),
+            tokens=tokens,
+            usd=usd,
+            seconds=round(time.monotonic() - self._began, 3),
+            waited_seconds=round(self._waited, 3),
+            retried=tuple(self._retried),
+        )
+        spent = (self._cost(counted) or 0, counted.input + counted.output) if counted else (0, 0)
+        self._meter.settle(call, *spent, self._fault)
+        return call
+
+
+def is_snapshot_of(served: str, declared: str) -> bool:
+    """gpt-5.5-2026-04-23 is gpt-5.5, and gpt-5.5-mini is not."""
+    date = served.removeprefix(declared).replace("-", "")
+    return served == declared or (served.startswith(f"{declared}-") and date.isdigit() and len(date) in (4, 8))

@@ -1,0 +1,128 @@
+"""The gateway as one agent sees it."""
+
+import asyncio
+import contextlib
+import gzip
+import json
+import logging
+import secrets
+from collections.abc import AsyncIterator, Callable
+from pathlib import Path
+from typing import Any
+
+from aiohttp import web
+
+from orchestrator.bundle.folder import append_record
+from orchestrator.errors import as_fault
+from orchestrator.gateway.calls import Call, Tokens
+from orchestrator.gateway.exchange import Exchange, passed_on
+from orchestrator.gateway.meter import Allowance, Meter
+from orchestrator.gateway.protocol import Json, WireProtocol, token_of
+from orchestrator.gateway.upstream import Request, Upstream
+
+MAX_REQUEST_BYTES = 64 << 20
+MAX_RECORDED_BYTES = 512 << 20
+# The caps are checked before each call, so this many calls can overshoot them.
+MAX_PARALLEL = 4
+_DRAIN_SECONDS = 15
+# aiohttp logs a traceback for each malformed request, and those come from the agent.
+_QUIET = logging.Logger("gateway", logging.CRITICAL)
+
+
+def _no_repeats(pairs: list[tuple[str, Any]]) -> Json:
+    # We and the provider might each read a different one of two equal keys.
+    if len(value := dict(pairs)) != len(pairs):
+        raise ValueError("a key is repeated")
+    return value
+
+
+class Gateway:
+    def __init__(self, protocol: WireProtocol, upstream: Upstream, model: str, allowance: Allowance, log: Path) -> None:
+        self.protocol, self.model = protocol, model
+        self.token = f"trial-{secrets.token_hex(16)}"
+        self.meter = Meter(allowance)
+        self._upstream, self._log = upstream, log
+        self._slots = asyncio.Semaphore(MAX_PARALLEL)
+        self._handlers: set[asyncio.Task[Any]] = set()
+        self._recorded = 0
+        self._closing = False
+        self._server = web.Server(self._handle, access_log=None, logger=_QUIET)
+
+    @property
+    def server(self) -> Callable[[], asyncio.Protocol]:
+        """For any transport: a tunnel, or a port."""
+        return self._server
+
+    @contextlib.asynccontextmanager
+    async def serving(self) -> AsyncIterator["Gateway"]:
+        try:
+            yield self
+            # A call that outlives the agent is still charged for, and its usage comes last.
+            self._closing = True
+            if self._handlers and not self.meter.is_waiting:
+                await asyncio.wait(self._handlers, timeout=_DRAIN_SECONDS)
+        finally:
+            self._closing = True
+            for handler in self._handlers:
+                handler.cancel()
+            await asyncio.gather(*self._handlers, return_exceptions=True)
+            await self._server.shutdown(0.1)
+
+    async def _handle(self, client: web.BaseRequest) -> web.StreamResponse:
+        if self.meter.exhausted or self.meter.given_up or self._closing:
+            return web.json_response(self.protocol.error("This trial may make no more model calls."), status=402)
+        # A task of its own, so that the call is metered to its end even if the agent hangs up.
+        handler = asyncio.create_task(self._exchange(client))
+        self._handlers.add(handler)
+        handler.add_done_callback(self._handlers.discard)
+        return await asyncio.shield(handler)
+
+    async def _exchange(self, client: web.BaseRequest) -> web.StreamResponse:
+        async with self._slots:
+            exchange = Exchange(client, self.protocol, self._upstream, self.meter)
+            try:
+                return await self._answer(client, exchange)
+            finally:
+                self._record(exchange.settle(), exchange)
+
+    async def _answer(self, client: web.BaseRequest, exchange: Exchange) -> web.StreamResponse:
+        protocol = self.protocol
+        if exhausted := self.meter.admit(exchange.number):
+            return exchange.block(402, f"The agent was stopped: {exhausted.detail}.")
+        path = protocol.upstream_path(client.path)
+        if client.method != "POST" or path is None:
+            return exchange.block(404, "The gateway serves only the model routes.")
+        if self._closing or not secrets.compare_digest(ascii(token_of(protocol, client.headers)), ascii(self.token)):
+            return exchange.block(401, "This is not the trial's token.")
+        try:
+            exchange.sent = await client.clone(client_max_size=MAX_REQUEST_BYTES).read()
+            body = json.loads(exchange.sent.decode(), object_pairs_hook=_no_repeats)
+            exchange.model = protocol.model(path, body) if isinstance(body, dict) else None
+            objection = protocol.objection(body) if exchange.model else None
+        except web.HTTPRequestEntityTooLarge:
+            return exchange.block(413, f"The request is larger than {MAX_REQUEST_BYTES >> 20} MB.")
+        except (ValueError, RecursionError, ConnectionError, web.RequestPayloadError) as error:
+            return exchange.block(400, f"The request is not plain JSON: {error}")
+        if not exchange.model:
+            return exchange.block(400, "The request names no model.")
+        if objection:
+            return exchange.block(403, objection)
+        unpriced = self._upstream.cost(exchange.model, Tokens(input=1, cached=0, output=1, reasoning=0)) is None
+        if unpriced and self.meter.allowance.tokens is None:
+            return exchange.block(403, f"The model {exchange.model[:80]} has no known price, so it cannot be capped.")
+        headers = passed_on(client.headers, protocol.private_headers | {protocol.key_header})
+        query = f"?{client.rel_url.raw_query_string}" if client.query_string else ""
+        return await exchange.forward(Request(path + query, headers, exchange.sent, body), exchange.model == self.model)
+
+    def _record(self, call: Call, exchange: Exchange) -> None:
+        try:
+            append_record(self._log, call)
+            for part, body in (("request", exchange.sent), ("reply", exchange.reply.kept())):
+                if body and self._recorded < MAX_RECORDED_BYTES:
+                    path = self._log.with_suffix("") / f"{call.number:04}.{part}.gz"
+                    path.parent.mkdir(exist_ok=True)
+                    self._recorded += path.write_bytes(gzip.compress(body, compresslevel=1, mtime=0))
+        except OSError as error:
+            self.meter.fault = as_fault(error)
+            if self.meter.fault is None:
+                raise

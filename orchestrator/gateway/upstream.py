@@ -1,0 +1,160 @@
+"""Whatever answers behind the gateway: a provider over HTTP, or the rehearsal's stand-in."""
+
+import asyncio
+import contextlib
+import time
+from collections.abc import AsyncIterator, Callable, Mapping
+from dataclasses import dataclass
+from email.utils import parsedate_to_datetime
+from typing import Protocol
+from urllib.parse import urlsplit
+from urllib.request import getproxies, proxy_bypass
+
+import aiohttp
+import tenacity
+
+from orchestrator.gateway.calls import Tokens
+from orchestrator.gateway.protocol import Json, WireProtocol
+from orchestrator.gateway.providers import Provider
+from orchestrator.gateway.streams import REDACTED, Redactor
+
+MAX_WAIT_SECONDS = 120
+_MAX_ERROR_BYTES = 64 << 10
+_backoff = tenacity.wait_exponential(multiplier=0.5, max=30) + tenacity.wait_random(0, 0.25)
+
+
+@dataclass(frozen=True)
+class Request:
+    path: str
+    headers: Mapping[str, str]
+    body: bytes
+    json: Json
+
+
+@dataclass(frozen=True)
+class Reply:
+    headers: Mapping[str, str]
+    chunks: AsyncIterator[bytes]
+
+
+class Broken(Exception):
+    """The provider fell silent or hung up after it had the request, which may have been charged for."""
+
+
+class Declined(Exception):
+    """An error status, or none at all if the provider could not be reached."""
+
+    def __init__(self, status: int | None, body: bytes, headers: Mapping[str, str] = {}) -> None:
+        super().__init__(f"{status or 'no answer'}: {' '.join(body.decode(errors='replace').split())[:300]}")
+        self.status, self.body, self.retry_after = status, body, retry_after(headers)
+
+    @property
+    def out_of_quota(self) -> bool:
+        return self.status == 402 or (self.status == 429 and b"insufficient_quota" in self.body)
+
+    @property
+    def passing(self) -> bool:
+        """Whether the same request may succeed later."""
+        if self.status == 429:
+            # A request above the account's tokens a minute is also a 429, and no wait helps it.
+            return not self.out_of_quota and b"Request too large" not in self.body
+        return self.status is None or self.status == 408 or self.status >= 500
+
+
+def retry_after(headers: Mapping[str, str]) -> float | None:
+    readings: list[Callable[[], float]] = [
+        lambda: float(headers["retry-after-ms"]) / 1000,
+        lambda: float(headers["retry-after"]),
+        lambda: parsedate_to_datetime(headers["retry-after"]).timestamp() - time.time(),
+    ]
+    for reading in readings:
+        with contextlib.suppress(KeyError, ValueError):
+            return max(0.0, reading())
+    return None
+
+
+def _proxy_for(address: str) -> str | None:
+    """The proxy that the usual variables name. aiohttp's own reading of them would also send ~/.netrc."""
+    parts = urlsplit(address)
+    is_direct = parts.hostname in ("localhost", "127.0.0.1", "::1") or proxy_bypass(parts.netloc)
+    return None if is_direct else getproxies().get(parts.scheme)
+
+
+OnWait = Callable[[Declined], contextlib.AbstractContextManager[None]]
+
+
+class Upstream(Protocol):
+    def send(self, request: Request, on_wait: OnWait) -> contextlib.AbstractAsyncContextManager[Reply]: ...
+    def cost(self, model: str, tokens: Tokens) -> float | None: ...
+
+
+class HttpUpstream:
+    def __init__(self, provider: Provider, protocol: WireProtocol, session: aiohttp.ClientSession) -> None:
+        self._provider, self._protocol, self._session = provider, protocol, session
+        self._proxy = _proxy_for(provider.address)
+
+    def cost(self, model: str, tokens: Tokens) -> float | None:
+        return self._provider.cost(model, tokens)
+
+    @contextlib.asynccontextmanager
+    async def send(self, request: Request, on_wait: OnWait) -> AsyncIterator[Reply]:
+        last: list[Declined] = []
+
+        def worth_retrying(error: BaseException) -> bool:
+            if not isinstance(error, Declined):
+                return False
+            last[:] = [error]
+            return error.passing and (error.retry_after or 0) <= MAX_WAIT_SECONDS
+
+        async def sleep(seconds: float) -> None:
+            with on_wait(last[0]):
+                await asyncio.sleep(seconds)
+
+        retrying = tenacity.AsyncRetrying(
+            retry=tenacity.retry_if_exception(worth_retrying),
+            wait=lambda state: _backoff(state) if last[0].retry_after is None else last[0].retry_after,
+            stop=tenacity.stop_after_attempt(self._provider.settings.attempts),
+            sleep=sleep,
+            reraise=True,
+        )
+        response: aiohttp.ClientResponse = await retrying(self._post, request)
+        async with response:
+            headers = {name: value for name, value in response.headers.items() if self._provider.key not in value}
+            yield Reply(headers, self._chunks(response))
+
+    async def _post(self, request: Request) -> aiohttp.ClientResponse:
+        provider, protocol = self._provider, self._protocol
+        ours = {protocol.key_header: protocol.key_prefix + provider.key, "accept-encoding": "identity"}
+        try:
+            response = await self._session.post(
+                provider.address + request.path,
+                data=request.body,
+                headers={**request.headers, **provider.headers, **ours},
+                allow_redirects=False,
+                proxy=self._proxy,
+                timeout=aiohttp.ClientTimeout(sock_connect=30, sock_read=provider.settings.silence_seconds),
+            )
+            if response.status == 200:
+                return response
+            async with response:
+                body = b""
+                while len(body) < _MAX_ERROR_BYTES and (data := await response.content.readany()):
+                    body += data
+        except aiohttp.SocketTimeoutError as error:
+            raise Broken("it did not answer") from error
+        except aiohttp.ClientError as error:
+            raise Declined(None, self._redacted(str(error).encode())) from error
+        # Providers quote a wrong key back.
+        raise Declined(response.status, self._redacted(body), response.headers)
+
+    def _redacted(self, text: bytes) -> bytes:
+        return text.replace(self._provider.key.encode(), REDACTED) if len(self._provider.key) > 5 else text
+
+    async def _chunks(self, response: aiohttp.ClientResponse) -> AsyncIterator[bytes]:
+        redactor = Redactor(self._provider.key)
+        try:
+            async for data in response.content.iter_any():
+                yield redactor.feed(data)
+        except aiohttp.ClientError as error:
+            raise Broken("it fell silent" if isinstance(error, TimeoutError) else "its stream was cut") from error
+        yield redactor.finish()

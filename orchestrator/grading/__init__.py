@@ -1,0 +1,1 @@
+"""From a submission to verdicts, and from verdicts to a score."""

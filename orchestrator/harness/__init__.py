@@ -1,0 +1,1 @@
+"""Launching an agent in a sandbox, and deciding why it stopped."""

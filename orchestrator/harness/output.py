@@ -1,0 +1,82 @@
+"""An agent's output: logged under a cap, and watched for its last event."""
+
+import json
+import time
+from pathlib import Path
+from typing import Literal
+
+from orchestrator.capped import CappedLog, last_lines
+from orchestrator.harness.spec import Events
+
+MAX_LOG_BYTES = 32 << 20
+_MAX_EVENT_BYTES = 1 << 20
+
+
+def _has(event: object, fields: dict[str, str] | None) -> bool:
+    return (
+        fields is not None
+        and isinstance(event, dict)
+        and all(key in event and value in (event[key], json.dumps(event[key])) for key, value in fields.items())
+    )
+
+
+class Output:
+    def __init__(self, folder: Path, events: Events | None) -> None:
+        self._events = events
+        self._stdout = CappedLog(MAX_LOG_BYTES, (folder / "stdout.log").open("wb"))
+        self._stderr = CappedLog(MAX_LOG_BYTES, (folder / "stderr.log").open("wb"))
+        self._recent = b""
+        self._line = b""
+        self.last_activity = time.monotonic()
+        self.ending: Literal["finished", "failed"] | None = None
+        self.ended_at = 0.0
+        self.failure: OSError | None = None
+
+    @property
+    def size(self) -> int:
+        return self._stdout.size + self._stderr.size
+
+    @property
+    def last_words(self) -> str:
+        return last_lines(self._recent.decode(errors="replace"), 6)
+
+    def _write(self, log: CappedLog, data: bytes) -> None:
+        self.last_activity = time.monotonic()
+        self._recent = (self._recent + data[-2000:])[-2000:]
+        try:
+            log.write(data)
+        except OSError as error:
+            self.failure = error
+
+    def stderr(self, data: bytes) -> None:
+        self._write(self._stderr, data)
+
+    def stdout(self, data: bytes) -> None:
+        self._write(self._stdout, data)
+        if self._events:
+            *lines, rest = (self._line + data).split(b"\n")
+            self._line = rest[:_MAX_EVENT_BYTES]
+            for line in lines:
+                self._read(line)
+
+    def _read(self, line: bytes) -> None:
+        if not self._events or not line.startswith(b"{"):
+            return
+        try:
+            event = json.loads(line)
+        except (ValueError, RecursionError):
+            return
+        if _has(event, self._events.failed) or _has(event, self._events.finished):
+            self.ending = "failed" if _has(event, self._events.failed) else "finished"
+            self.ended_at = time.monotonic()
+
+    def finish(self) -> None:
+        """Reads a last line that has no line break."""
+        self._read(self._line)
+        self._line = b""
+
+    def close(self) -> None:
+        try:
+            self._stdout.close()
+        finally:
+            self._stderr.close()

@@ -1,0 +1,56 @@
+"""Where the bundled data and the cache are."""
+
+import difflib
+import hashlib
+import os
+from pathlib import Path
+from typing import Literal
+
+from orchestrator.errors import BadInput
+
+Kind = Literal["task", "harness", "verifier"]
+_FOLDERS = {"task": "tasks", "harness": "harnesses", "verifier": "verifiers"}
+_PACKAGE = Path(__file__).resolve().parent
+# A wheel carries the data inside the package; a checkout has it beside the package.
+DATA = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent
+
+
+def bundled(kind: Kind) -> dict[str, Path]:
+    return {path.parent.name: path.parent for path in sorted((DATA / _FOLDERS[kind]).glob(f"*/{kind}.yaml"))}
+
+
+def find(kind: Kind, name: str) -> Path:
+    """The folder for a bundled name or a path. A bare name means the bundled one, and ./name a folder."""
+    known = bundled(kind)
+    if name in known:
+        return known[name]
+    path = Path(name).expanduser()
+    if path.name == f"{kind}.yaml":
+        path = path.parent
+    if (path / f"{kind}.yaml").is_file():
+        return path.resolve()
+    if path.is_dir():
+        raise BadInput(f"{path}: this folder has no {kind}.yaml. Name the folder that holds it.")
+    close = difflib.get_close_matches(name, known, n=1)
+    hint = f'Did you mean "{close[0]}"?' if close else f"Give a folder, or one of: {', '.join(known)}."
+    raise BadInput(f'There is no {kind} "{name}". {hint}')
+
+
+def cache() -> Path:
+    folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "orchestrate"
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
+class Checked:
+    """A slow check that need not be run again for the same inputs. True once it has passed."""
+
+    def __init__(self, *inputs: str) -> None:
+        self._marker = cache() / "checked" / hashlib.sha256("\0".join(inputs).encode()).hexdigest()
+
+    def __bool__(self) -> bool:
+        return self._marker.exists()
+
+    def remember(self) -> None:
+        self._marker.parent.mkdir(exist_ok=True)
+        self._marker.touch()

@@ -1,0 +1,12 @@
+"""How running work reports on itself. The base class is silent."""
+
+
+class Progress:
+    def stage(self, name: str) -> None:
+        """A stage of the trial has begun."""
+
+    def say(self, text: str) -> None:
+        """Something that the user should keep on screen."""
+
+    def activity(self, text: str) -> None:
+        """What is going on right now. The next activity replaces it."""

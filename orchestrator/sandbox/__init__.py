@@ -1,0 +1,1 @@
+"""Containers with no network, and the tunnel that leads into them."""

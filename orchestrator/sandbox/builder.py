@@ -1,0 +1,93 @@
+"""The engine's slow calls, which stream their progress and can be interrupted."""
+
+import asyncio
+import contextlib
+import os
+import re
+import socket
+import tempfile
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+from orchestrator.capped import CappedLog, last_lines
+from orchestrator.errors import Fault, OrchestrateError
+from orchestrator.progress import Progress
+from orchestrator.sandbox.engine import Engine, engine_fault, new_client
+from orchestrator.tree.archive import write_archive
+from orchestrator.tree.folders import Files
+
+_PROXIES = ("HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY", "http_proxy", "https_proxy", "no_proxy")
+
+
+class BuildFailed(OrchestrateError):
+    """Holds the end of the build's output."""
+
+
+async def _follow(engine: Engine, start: Callable[[Any], Iterable[Any]], show: Callable[[str], None]) -> None:
+    loop = asyncio.get_running_loop()
+    responses: list[Any] = []
+    log = CappedLog(20_000)
+
+    def follow() -> None:
+        with new_client() as api:
+            api.hooks["response"].append(lambda response, **_: responses.append(response))
+            for event in start(api):
+                if "error" in event:
+                    if "no space left on device" in (log.text() + event["error"]).lower():
+                        raise engine_fault("no space left on device")
+                    raise BuildFailed(last_lines(log.text() + event["error"], 25))
+                text = event.get("stream") or f"{event.get('status', '')}\n"
+                log.write(text.encode(errors="replace"))
+                loop.call_soon_threadsafe(show, text)
+
+    def hang_up() -> None:
+        # The engine abandons a build or a pull when its client goes away.
+        for response in responses:
+            with contextlib.suppress(OSError, ValueError, AttributeError):
+                with socket.socket(fileno=os.dup(response.raw.fileno())) as connection:
+                    connection.shutdown(socket.SHUT_RDWR)
+
+    await engine.interruptible(follow, hang_up)
+
+
+async def pull(engine: Engine, name: str, progress: Progress) -> None:
+    await _follow(engine, lambda api: api.pull(name, stream=True, decode=True), progress.activity)
+
+
+async def build(
+    engine: Engine, context: Files, tag: str, network: str | None, arguments: Mapping[str, str], progress: Progress
+) -> None:
+    running: list[str] = []
+
+    def show(text: str) -> None:
+        if found := re.search(r"^ ---> Running in ([0-9a-f]{12})$", text):
+            running[:] = [found[1]]
+        elif text.startswith("Step ") and " : LABEL " not in text:
+            progress.say(f"  {' '.join(text.split())[:100]}")
+        elif text.strip():
+            progress.activity(text.strip().splitlines()[-1])
+
+    def start(api: Any) -> Iterable[Any]:
+        with tempfile.TemporaryFile() as archive:
+            write_archive(archive, context)
+            archive.seek(0)
+            proxies = {name: os.environ[name] for name in _PROXIES if name in os.environ}
+            yield from api.build(
+                fileobj=archive,
+                custom_context=True,
+                tag=tag,
+                rm=True,
+                forcerm=True,
+                decode=True,
+                network_mode=network,
+                buildargs={**proxies, **arguments},
+            )
+
+    try:
+        await _follow(engine, start, show)
+    except asyncio.CancelledError:
+        # The engine removes the step's container too, but only after we have gone.
+        for container in running:
+            with contextlib.suppress(Fault):
+                await engine.call(engine.api.wait, container, timeout=15, condition="removed")
+        raise

@@ -1,0 +1,1 @@
+"""The task format: what an author writes, and how it is read."""

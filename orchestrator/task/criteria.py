@@ -1,0 +1,54 @@
+"""hidden/criteria.yaml."""
+
+from typing import Literal, Self
+
+from pydantic import Field, model_validator
+
+from orchestrator.formats import Format, Model, Name
+from orchestrator.task.steps import Step
+
+
+class Criterion(Model):
+    id: Name
+    text: str = Field(pattern=r"\S")
+    evidence: Literal["interactive", "visual"] = "visual"
+    axis: Literal["grounding", "ui", "functional"] | None = None
+    keeps: bool = False
+    probe: tuple[Step, ...] | None = None
+
+    @model_validator(mode="after")
+    def _probe_proves_something(self) -> Self:
+        if self.probe is None:
+            return self
+        if not any(step.expect for step in self.probe):
+            raise ValueError(f'the probe of "{self.id}" checks nothing. Add an expect step')
+        acts = any(step.is_interaction and not (step.click and step.click.if_shown) for step in self.probe)
+        if self.evidence == "interactive" and not acts:
+            raise ValueError(
+                f'"{self.id}" needs interactive evidence, but its probe takes no action. '
+                "Add one, such as a click, or say evidence: visual"
+            )
+        pages: list[list[bool]] = [[]]
+        for step in self.probe:
+            if step.goto:
+                pages.append([])
+            elif step.expect and step.expect.has_target:
+                pages[-1].append(step.expect.is_positive)
+        if any(checks and not any(checks) for checks in pages):
+            raise ValueError(
+                f'the probe of "{self.id}" checks only an absence on a page, which a blank page would pass. '
+                "Also expect something that is shown there"
+            )
+        return self
+
+
+class Criteria(Model):
+    format: Format
+    criteria: tuple[Criterion, ...] = Field(min_length=1)
+
+    @model_validator(mode="after")
+    def _distinct_ids(self) -> Self:
+        ids = [criterion.id.lower() for criterion in self.criteria]
+        if repeated := next((name for name in ids if ids.count(name) > 1), None):
+            raise ValueError(f'two criteria have the id "{repeated}". Rename one')
+        return self

@@ -1,0 +1,53 @@
+"""Samples: submissions with known verdicts, which test the grader and feed rehearsals."""
+
+from dataclasses import dataclass
+
+from orchestrator.errors import BadInput
+from orchestrator.formats import Format, Model, read_yaml
+from orchestrator.task.folder import Task
+from orchestrator.tree.entries import Tree
+from orchestrator.tree.folders import Files
+
+
+class SampleSpec(Model):
+    format: Format = 1
+    fails: tuple[str, ...] = ()
+    flaw: str | None = None
+    deletes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Sample:
+    name: str
+    spec: SampleSpec
+    files: Files
+
+
+def load_samples(task: Task) -> dict[str, Sample]:
+    samples = {}
+    known = [criterion.id for criterion in task.criteria]
+    for folder in sorted((task.folder / "hidden" / "samples").glob("*/")):
+        path = folder / "sample.yaml"
+        spec = read_yaml(path, SampleSpec) if path.exists() else SampleSpec()
+        if unknown := [name for name in spec.fails if name not in known]:
+            raise BadInput(f'{path}: fails: there is no criterion "{unknown[0]}". Use one of: {", ".join(known)}.')
+        blobs = task.visible.blobs
+        tree: Tree = Files.of(folder / "files", blobs).tree if (folder / "files").is_dir() else {}
+        samples[folder.name] = Sample(folder.name, spec, Files(tree, blobs))
+    return samples
+
+
+def choose_sample(task: Task, name: str | None) -> Sample:
+    """The named sample, or else the first correct one."""
+    samples = load_samples(task)
+    if name:
+        if name not in samples:
+            raise BadInput(f'Task {task.spec.id} has no sample "{name}". It has: {", ".join(samples) or "none"}.')
+        return samples[name]
+    for sample in samples.values():
+        if not sample.spec.fails:
+            return sample
+    raise BadInput(
+        f"Task {task.spec.id} has no correct sample under hidden/samples/, so it cannot be rehearsed. "
+        "Name a model with --model, or add a sample."
+    )

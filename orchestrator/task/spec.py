@@ -1,0 +1,104 @@
+"""task.yaml."""
+
+from pathlib import PurePosixPath
+from typing import Annotated, Literal
+
+from pydantic import Field, field_validator
+
+from orchestrator.formats import Format, Model, Name
+from orchestrator.task.steps import Viewport
+from orchestrator.tree.ignore import Ignore
+
+Port = Annotated[int, Field(ge=1, le=65535)]
+
+_DEPENDENCIES = ("node_modules", ".venv", "__pycache__", ".pnpm-store", ".pytest_cache")
+_CACHES = (".cache", ".vite", ".next", ".nuxt", ".svelte-kit", ".parcel-cache", ".turbo", "*.tsbuildinfo")
+_RUNTIME_DATA = ("*.log", "nohup.out", "*.sqlite", "*.sqlite3", "*.db", "*.sqlite*-wal", "*.sqlite*-shm", "*.db-*")
+# Without a build these may be the very files that are served.
+_BUILD_OUTPUTS = ("/dist/", "/build/", "/out/")
+
+
+class App(Model):
+    workdir: str = "/app"
+    install: str | None = None
+    build: str | None = None
+    start: str = Field(pattern=r"\S")
+    port: Port
+    ports: tuple[Port, ...] = ()
+    source: str | None = None
+    ignore: tuple[str, ...] = ()
+
+    @field_validator("workdir")
+    @classmethod
+    def _folder_of_its_own(cls, workdir: str) -> str:
+        path = PurePosixPath(workdir)
+        if not path.is_absolute() or ".." in path.parts or len(path.parts) < 2 or path.parts[1] == "orchestrate":
+            raise ValueError("give the absolute path of the app's own folder in the image, such as /app")
+        return str(path)
+
+    @field_validator("ignore")
+    @classmethod
+    def _valid_patterns(cls, patterns: tuple[str, ...]) -> tuple[str, ...]:
+        Ignore(patterns)
+        return patterns
+
+    @property
+    def ignored(self) -> Ignore:
+        outputs = _BUILD_OUTPUTS if self.build else ()
+        return Ignore((*_DEPENDENCIES, *_CACHES, *_RUNTIME_DATA, *outputs, *self.ignore, ".git"))
+
+
+class Limits(Model):
+    agent_seconds: float = Field(1800, gt=0)
+    idle_seconds: float = Field(600, gt=0)
+    build_seconds: float = Field(600, gt=0)
+    start_seconds: float = Field(60, gt=0)
+    memory: int = Field(4096, ge=64, description="MB")
+    cpus: float = Field(2, ge=0.1)
+    processes: int = Field(1024, ge=64)
+    disk: int = Field(8192, ge=1, description="MB")
+    output: int = Field(256, ge=1, description="MB")
+    submission: int = Field(256, ge=1, description="MB")
+    cost: float = Field(5, gt=0, description="US dollars")
+    tokens: int | None = Field(None, gt=0)
+    requests: int = Field(500, gt=0)
+
+    @field_validator("memory", "disk", "output", "submission", mode="before")
+    @classmethod
+    def _megabytes(cls, size: object) -> object:
+        if not isinstance(size, str):
+            return size
+        text = size.strip().lower().removesuffix("b").removesuffix("i")
+        try:
+            return round(float(text.rstrip("mg")) * (1024 if text.endswith("g") else 1))
+        except (ValueError, OverflowError):
+            raise ValueError("give a size such as 512m or 2g; a bare number is megabytes") from None
+
+
+class Selection(Model):
+    page: str = "/"
+    region: str | tuple[float, float, float, float] | None = None
+
+
+class Turn(Model):
+    """A line of history.jsonl."""
+
+    role: Literal["user", "assistant"]
+    content: str
+
+
+class TaskSpec(Model):
+    format: Format
+    id: Name
+    track: str
+    title: str | None = None
+    request: str = Field(pattern=r"\S", max_length=500_000)
+    changes: tuple[Literal["structure", "style", "interactivity", "content"], ...] = ()
+    app: App | None = None
+    limits: Limits = Limits()
+    history: str | None = None
+    attachments: tuple[str, ...] | None = None
+    selection: Selection | None = None
+    network: Literal["none"] = "none"
+    viewport: Viewport = Viewport(width=1280, height=800)
+    verifier: str | None = None

@@ -1,0 +1,1 @@
+"""Co-Design Bench's two tracks: edit a working web app."""

@@ -1,0 +1,57 @@
+"""Proves that a harness works in a task's image, before any model is paid."""
+
+import tempfile
+from pathlib import Path
+
+from orchestrator.capped import CappedLog, last_lines
+from orchestrator.errors import Fault
+from orchestrator.gateway.meter import Allowance
+from orchestrator.gateway.providers import PROTOCOLS
+from orchestrator.gateway.rehearsal import StandIn
+from orchestrator.gateway.server import Gateway
+from orchestrator.harness.launch import Assignment, run_agent
+from orchestrator.harness.script import script_for
+from orchestrator.harness.spec import Harness, Tools, fill
+from orchestrator.sandbox.container import Sandbox
+from orchestrator.sandbox.images import HARNESS
+from orchestrator.sandbox.tunnel import Refused
+from orchestrator.task.spec import Limits
+from orchestrator.tracks.web.site import Site
+from orchestrator.tree.folders import Files
+
+_PROOF = "orchestrate-preflight"
+
+
+async def preflight(site: Site, harness: Harness, volume: str | None) -> None:
+    spec = harness.spec
+    async with site.sandbox("preflight", volume) as sandbox:
+        complaint = await _complaint(sandbox, [fill(part, {"harness": HARNESS}) for part in spec.check or ()])
+        if not complaint and spec.rehearsal and spec.protocol:
+            complaint = await _rehearse(sandbox, site.app.workdir, harness, spec.rehearsal, spec.protocol)
+    if complaint:
+        raise Fault("harness", f"The harness {spec.name} cannot work in this task's image. Change either.\n{complaint}")
+
+
+async def _complaint(sandbox: Sandbox, argv: list[str]) -> str | None:
+    log = CappedLog(4000)
+    try:
+        code = await sandbox.run(argv, log) if argv else 0
+    except Refused as error:
+        return str(error)
+    return f"Status {code}: {last_lines(log.text())}" if code else None
+
+
+async def _rehearse(sandbox: Sandbox, workdir: str, harness: Harness, tools: Tools, protocol: str) -> str | None:
+    """The stand-in has it write a file with its shell tool."""
+    script = script_for(tools, Files({}, harness.files.blobs).plus(_PROOF, b"\0"), (), "Done.")
+    with tempfile.TemporaryDirectory(prefix="orchestrate-") as folder:
+        logs, wire = Path(folder), PROTOCOLS[protocol]
+        gateway = Gateway(wire, StandIn(wire, script), tools.model, Allowance(1, 20), logs / "calls.jsonl")
+        async with gateway.serving():
+            await run_agent(
+                sandbox, Assignment(harness, "Write a file.", workdir, Limits(agent_seconds=120), logs), gateway
+            )
+        if await _complaint(sandbox, ["sh", "-c", 'test -s "$0"', f"{workdir}/{_PROOF}"]):
+            said = "".join((logs / name).read_text(errors="replace") for name in ("stdout.log", "stderr.log"))
+            return f"It could not run a command that writes a file.\n{last_lines(said, 6)}"
+    return None

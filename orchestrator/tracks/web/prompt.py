@@ -1,0 +1,34 @@
+"""What the agent is told."""
+
+from orchestrator.harness.launch import INPUTS
+from orchestrator.task.folder import Task
+from orchestrator.task.spec import App, Limits
+
+
+def write_prompt(task: Task, app: App, limits: Limits) -> str:
+    spec = task.spec
+    # Some harnesses read a prompt that starts with a slash as a command, so ours never starts with the user's words.
+    parts = [f"Change the web app in {app.workdir} as its user asks below."]
+    if task.history:
+        parts += ["## Earlier conversation", *(f"{turn.role.title()}: {turn.content}" for turn in task.history)]
+    parts += ["## Request", spec.request.strip()]
+    if spec.selection:
+        region = f", with this region selected: {spec.selection.region}" if spec.selection.region else ""
+        parts.append(f"The user was on the page {spec.selection.page}{region}.")
+    if task.attachments:
+        parts += ["## Attachments", "\n".join(f"- {INPUTS}/{name}" for name in task.attachments)]
+    steps = [f"`{command}`" for command in (app.install, app.build) if command]
+    built = f"built with {' and '.join(steps)}, then " if steps else ""
+    ports = ", ".join(map(str, (app.port, *app.ports)))
+    parts += [
+        "## How this works",
+        f"""\
+- You have no network, so use the packages that are installed. Nobody can answer questions.
+- You have {limits.agent_seconds:g} seconds. What is in {app.workdir} when you stop is your submission.
+- It is laid over a clean copy of this machine, {built}started with `{app.start}`, and must serve on localhost \
+port {ports}. Then it is used in a browser. Only what a user can see and do there counts.
+- Changes outside {app.workdir} are lost. These paths (in .gitignore syntax) are not collected either, and come from \
+the clean copy: {" ".join(app.ignored.patterns)}
+- To try your work, use `app build`, `app start`, `app logs` and `app stop`. The server stays up between commands.""",
+    ]
+    return "\n\n".join(parts) + "\n"

@@ -1,0 +1,101 @@
+"""A task's image, and a submission laid over it for grading."""
+
+import contextlib
+import time
+from collections.abc import AsyncIterator
+from contextlib import AbstractAsyncContextManager
+from dataclasses import dataclass, replace
+
+from orchestrator.formats import digest
+from orchestrator.grading.app import AppFailed
+from orchestrator.sandbox.container import Resources, Sandbox
+from orchestrator.sandbox.engine import Engine
+from orchestrator.sandbox.images import Image
+from orchestrator.sandbox.transfer import write_tree
+from orchestrator.sandbox.tunnel import TunnelClosed
+from orchestrator.task.spec import App, Limits
+from orchestrator.tracks.web.server import Server
+from orchestrator.tree.archive import Unreadable
+from orchestrator.tree.entries import Blobs, Changes
+from orchestrator.tree.folders import Files
+
+
+@dataclass(frozen=True)
+class Site:
+    engine: Engine
+    image: Image
+    app: App
+    limits: Limits
+
+    def sandbox(self, role: str, harness: str | None = None) -> AbstractAsyncContextManager[Sandbox]:
+        limits = self.limits
+        resources = Resources(limits.memory, limits.cpus, limits.processes, limits.disk)
+        return Sandbox.open(self.engine, self.image, resources, role, harness)
+
+
+@contextlib.asynccontextmanager
+async def _blaming_the_app(sandbox: Sandbox, doing: str) -> AsyncIterator[None]:
+    """A failure is the app's only once the engine and its disk are known to be well."""
+    try:
+        yield
+    except (AppFailed, TunnelClosed) as error:
+        if await sandbox.usage():
+            raise
+        cause = await sandbox.cause_of_death()
+        raise AppFailed(
+            f"does not {doing}: it brought its sandbox down ({cause})", getattr(error, "log", "")
+        ) from error
+
+
+@dataclass
+class Built:
+    site: Site
+    log: str
+    seconds: float
+
+    @contextlib.asynccontextmanager
+    async def fresh(self) -> AsyncIterator[Server]:
+        async with self.site.sandbox("app") as sandbox:
+            server = Server(sandbox, self.site.app, self.site.limits)
+            try:
+                async with _blaming_the_app(sandbox, "start"):
+                    await server.start()
+                yield server
+                # What the browser saw is void if the app was taken from under it.
+                if not await sandbox.usage():
+                    await sandbox.cause_of_death()
+            finally:
+                await server.close()
+
+
+@dataclass(frozen=True)
+class WebApp:
+    """Always built in a clean container. The agent's own would carry whatever it did outside the submission."""
+
+    site: Site
+    changes: Changes
+    blobs: Blobs
+
+    @property
+    def identity(self) -> str:
+        parts = (self.site.app, self.site.limits, self.changes)
+        return digest([self.site.image.id, *(part.model_dump(mode="json") for part in parts)])
+
+    @contextlib.asynccontextmanager
+    async def built(self) -> AsyncIterator[Built]:
+        site, changes = self.site, self.changes
+        if not (changes.written or changes.deleted or site.app.build or site.app.install):
+            yield Built(site, "", 0)
+            return
+        async with contextlib.AsyncExitStack() as stack:
+            async with site.sandbox("build") as sandbox:
+                async with _blaming_the_app(sandbox, "build"):
+                    try:
+                        await write_tree(sandbox, site.app.workdir, Files(changes.written, self.blobs), changes.deleted)
+                    except Unreadable as error:
+                        raise AppFailed(f"cannot be laid over the app: {error}") from error
+                    began = time.monotonic()
+                    log = await Server(sandbox, site.app, site.limits).build()
+                    seconds = round(time.monotonic() - began, 3)
+                image = await stack.enter_async_context(sandbox.committed())
+            yield Built(replace(site, image=image), log, seconds)

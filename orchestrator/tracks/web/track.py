@@ -1,0 +1,103 @@
+"""How a web task goes through the five stages."""
+
+import contextlib
+from collections.abc import AsyncIterator, Iterable
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from orchestrator.bundle.records import Facts, Submission
+from orchestrator.errors import BadInput, Fault
+from orchestrator.gateway.rehearsal import Script
+from orchestrator.harness.script import script_for
+from orchestrator.harness.spec import Harness
+from orchestrator.locations import Checked
+from orchestrator.sandbox.dockerfile import Dockerfile
+from orchestrator.sandbox.images import Image, Images
+from orchestrator.task.folder import Task
+from orchestrator.task.spec import App
+from orchestrator.tracks.web.preflight import preflight
+from orchestrator.tracks.web.site import Site, WebApp
+from orchestrator.tracks.web.workplace import WebWorkplace
+from orchestrator.tree.folders import Files
+from orchestrator.trial.track import Trial
+
+
+@dataclass(frozen=True)
+class WebSetup:
+    trial: Trial
+    site: Site
+    harness_volume: str | None
+    facts: Facts
+
+    @contextlib.asynccontextmanager
+    async def workplace(self) -> AsyncIterator[WebWorkplace]:
+        async with self.site.sandbox("agent", self.harness_volume) as sandbox:
+            yield await WebWorkplace.enter(self.trial, self.site, sandbox)
+
+    def rehearsal(self, files: Files, deletes: Iterable[str], closing: str) -> Script:
+        harness = self.trial.inputs.harness
+        assert harness and harness.spec.rehearsal
+        return script_for(harness.spec.rehearsal, files, deletes, closing)
+
+    def subject(self, submission: Submission) -> WebApp:
+        return WebApp(self.site, submission.changes, self.trial.bundle.blobs)
+
+
+class WebTrack:
+    verifier = "probes"
+    offers = "app"
+
+    def check(self, task: Task) -> None:
+        if task.spec.app is None:
+            raise BadInput(f'{task.folder / "task.yaml"}: the key "app" is missing. Add it, with start and port.')
+        entry = task.visible.tree.get("Dockerfile")
+        if entry is None or entry.kind != "file":
+            raise BadInput(f"{task.folder}: there is no Dockerfile. Add one, starting with FROM orchestrate/web.")
+        if not Dockerfile(task.visible.blobs.read(entry)).has_stages:
+            raise BadInput(f"{task.folder / 'Dockerfile'}: there is no FROM line. Start with FROM orchestrate/web.")
+
+    async def prepare(self, trial: Trial) -> WebSetup:
+        task, harness, containers = trial.inputs.task, trial.inputs.harness, await trial.worker.containers()
+        app, images = task.spec.app, containers.images
+        assert app
+        built = await images.build("task", task.visible, "task")
+        _check_volumes(built, app)
+        image = await images.for_sandbox(built, app.workdir, app.ignored.patterns)
+        site = Site(containers.engine, image, app, trial.plan.limits)
+        debian = await images.ours("debian")
+        facts = Facts(
+            versions={
+                "engine": containers.engine.name,
+                "architecture": containers.engine.architecture,
+                "base": debian.name,
+            },
+            images={"task": built.id, "sandbox": image.id, "base": debian.id},
+        )
+        volume = None
+        if harness:
+            installed = await _install(harness, images)
+            volume = await images.volume(installed) if installed else None
+            facts |= Facts(images={"harness": installed.id} if installed else {})
+            checked = Checked("preflight", image.id, harness.files.digest, volume or "")
+            if not checked and (harness.spec.check or harness.spec.rehearsal):
+                trial.worker.progress.say(f"Checking that {harness.spec.name} works in this image. This happens once.")
+                await preflight(site, harness, volume)
+                checked.remember()
+        return WebSetup(trial, site, volume, facts)
+
+
+async def _install(harness: Harness, images: Images) -> Image | None:
+    if "Dockerfile" not in harness.files.tree:
+        return None
+    return await images.build("harness", harness.files, "harness", {"VERSION": harness.spec.version})
+
+
+def _check_volumes(image: Image, app: App) -> None:
+    """What is written to a volume is not in the image that we make of a build."""
+    workdir = PurePosixPath(app.workdir)
+    for volume in map(PurePosixPath, image.volumes):
+        inside = volume.is_relative_to(workdir) and not app.ignored(str(volume.relative_to(workdir)), True)
+        if inside or workdir.is_relative_to(volume):
+            raise Fault(
+                "task", f"The image's VOLUME {volume} covers the app's source, so edits would be lost. Remove it."
+            )

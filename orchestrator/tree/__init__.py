@@ -1,0 +1,1 @@
+"""Folders as values: byte-exact, and never unpacked or followed on the host."""

@@ -1,0 +1,49 @@
+"""Opens the gateway for a trial's agent, with what is left of its allowance."""
+
+import contextlib
+from collections.abc import AsyncIterator
+
+from orchestrator.bundle.folder import Bundle
+from orchestrator.errors import Fault
+from orchestrator.gateway.calls import Call, total
+from orchestrator.gateway.meter import Allowance
+from orchestrator.gateway.providers import PROTOCOLS, find_provider, split_model
+from orchestrator.gateway.rehearsal import StandIn
+from orchestrator.gateway.server import Gateway
+from orchestrator.gateway.upstream import HttpUpstream, Upstream
+from orchestrator.task.samples import choose_sample
+from orchestrator.trial.track import Setup, Trial
+
+
+def discarded_calls(bundle: Bundle) -> list[Call]:
+    return [call for earlier in bundle.tries() for call in earlier.read_lines(earlier.calls, Call)]
+
+
+@contextlib.asynccontextmanager
+async def open_gateway(trial: Trial, setup: Setup, lost_usd: float) -> AsyncIterator[Gateway | None]:
+    """`lost_usd` was spent by tries that a fault cut short. It counts against the cap."""
+    plan, harness, worker = trial.plan, trial.inputs.harness, trial.worker
+    if not (plan.system and plan.system.model and harness and harness.spec.protocol):
+        yield None
+        return
+    protocol = PROTOCOLS[harness.spec.protocol]
+    upstream: Upstream
+    if plan.sample and harness.spec.rehearsal:
+        sample = choose_sample(trial.inputs.task, plan.sample)
+        script = setup.rehearsal(sample.files, sample.spec.deletes, "This was a rehearsal. I applied a sample.")
+        upstream, model = StandIn(protocol, script), harness.spec.rehearsal.model
+    else:
+        provider, model = split_model(plan.system.model)
+        upstream = HttpUpstream(find_provider(provider, worker.settings), protocol, worker.http())
+    allowance = Allowance(plan.limits.cost - lost_usd, plan.limits.requests, plan.limits.tokens)
+    gateway = Gateway(protocol, upstream, model, allowance, trial.bundle.calls)
+    async with worker.budget.reserve(plan, 0 if plan.sample else max(0, allowance.usd)) as settle:
+        try:
+            async with gateway.serving():
+                yield gateway
+        finally:
+            settle(total(gateway.meter.calls).known_usd)
+    if gateway.meter.fault and gateway.meter.fault.cause == "disk":
+        raise gateway.meter.fault
+    if lost_usd and gateway.meter.exhausted and total(gateway.meter.calls).known_usd >= allowance.usd:
+        raise Fault("provider", f"Failed tries used ${lost_usd:.2f} of the cap, and the rest was not enough to finish.")

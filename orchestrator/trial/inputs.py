@@ -1,0 +1,86 @@
+"""What a plan names, loaded and checked."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from orchestrator import locations
+from orchestrator.errors import BadInput
+from orchestrator.grading.method import Method, Methods, VerifierSpec, load_verifier
+from orchestrator.harness.spec import Harness, load_harness
+from orchestrator.task.folder import Task, load_task
+from orchestrator.tree.entries import Blobs, Entry, spell
+from orchestrator.tree.folders import Files, under
+from orchestrator.trial.plan import Sources
+from orchestrator.trial.track import Track
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    tracks: Mapping[str, Track]
+    methods: Methods
+
+
+@dataclass(frozen=True)
+class Inputs:
+    sources: Sources
+    task: Task
+    track: Track
+    verifier: VerifierSpec
+    method: Method[Any]
+    harness: Harness | None
+    parts: dict[str, Files]
+    """Everything that can affect the result, under the name of its digest."""
+
+    @property
+    def digests(self) -> dict[str, str]:
+        return {name: files.digest for name, files in self.parts.items()}
+
+
+def _source(kind: locations.Kind, folder: Path) -> str:
+    return folder.name if locations.bundled(kind).get(folder.name) == folder else str(folder)
+
+
+def load_inputs(sources: Sources, catalogue: Catalogue, blobs: Blobs) -> Inputs:
+    """An empty `sources.verifier` means the task's own choice, or else its track's."""
+    task = load_task(locations.find("task", sources.task), blobs)
+    if not (track := catalogue.tracks.get(task.spec.track)):
+        known = ", ".join(catalogue.tracks)
+        raise BadInput(
+            f'{task.folder / "task.yaml"}: track: there is no track "{task.spec.track}". Use one of: {known}.'
+        )
+    track.check(task)
+    name = task.spec.verifier or track.verifier
+    is_beside_the_task = name not in locations.bundled("verifier") and (task.folder / name).is_dir()
+    folder = locations.find("verifier", sources.verifier or (str(task.folder / name) if is_beside_the_task else name))
+    verifier, method = load_verifier(folder, catalogue.methods)
+    if method.needs != track.offers:
+        raise BadInput(
+            f"The verifier {verifier.name} cannot grade tasks of the track {task.spec.track}. Choose another."
+        )
+    method.check(task)
+    harness = load_harness(locations.find("harness", sources.harness), blobs) if sources.harness else None
+    parts = {"task_visible": task.visible, "task_hidden": task.hidden, "verifier": Files.of(folder, blobs)}
+    if harness:
+        parts["harness"] = harness.files
+    paths = [Path(name).expanduser().resolve() for name in sources.files]
+    if paths:
+        parts["files"] = Files({path: entry for one in paths for path, entry in _read(one, blobs).items()}, blobs)
+    resolved = Sources(
+        task=_source("task", task.folder),
+        verifier=_source("verifier", folder),
+        harness=harness and _source("harness", harness.folder),
+        files=tuple(map(str, paths)),
+    )
+    return Inputs(resolved, task, track, verifier, method, harness, parts)
+
+
+def _read(path: Path, blobs: Blobs) -> dict[str, Entry]:
+    if path.is_dir():
+        return under(spell(path.name), Files.of(path, blobs).tree)
+    try:
+        with path.open("rb") as file:
+            return {spell(path.name): blobs.add(file, 0o755 if path.stat().st_mode & 0o100 else 0o644)}
+    except (FileNotFoundError, PermissionError) as error:
+        raise BadInput(f"--files: {path} cannot be read ({error.strerror}).") from error

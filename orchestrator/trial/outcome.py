@@ -1,0 +1,130 @@
+"""The result, worked out from a bundle's records. Sealing writes it, and `verify` works it out again."""
+
+import statistics
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from orchestrator.bundle.folder import Bundle
+from orchestrator.bundle.records import (
+    Cost,
+    CriterionResult,
+    FaultRecord,
+    Result,
+    Submission,
+    SubmissionResult,
+    SystemResult,
+    Verdict,
+)
+from orchestrator.errors import BadInput
+from orchestrator.gateway.calls import Call, total
+from orchestrator.gateway.exchange import is_snapshot_of
+from orchestrator.grading.method import Method
+from orchestrator.task.criteria import Criterion
+from orchestrator.trial.funding import discarded_calls
+from orchestrator.trial.plan import TrialPlan
+
+
+@dataclass(frozen=True)
+class Audited:
+    verdicts: dict[str, Verdict]
+    problems: dict[str, str]
+    """By criterion, for those whose verdict cannot be accepted."""
+
+
+def audit(bundle: Bundle, criteria: Sequence[Criterion], method: Method[Any]) -> Audited:
+    audited = Audited({}, {})
+    submission = bundle.read_submission().digest if bundle.has_finished("collect") else None
+    for criterion in criteria:
+        try:
+            verdict = bundle.read_verdict(criterion.id)
+            if verdict is None:
+                problem: str | None = "it has no verdict"
+            elif (verdict.criterion, verdict.submission) != (criterion.id, submission):
+                problem = "its verdict is about another criterion or submission"
+            elif not (problem := method.audit(bundle, criterion, verdict)):
+                audited.verdicts[criterion.id] = verdict
+        except BadInput as error:
+            problem = f"its records cannot be read: {str(error).replace(f'{bundle.root}/', '')}"
+        if problem:
+            audited.problems[criterion.id] = problem
+    return audited
+
+
+def assemble(
+    plan: TrialPlan, criteria: Sequence[Criterion], method: Method[Any], bundle: Bundle, fault: FaultRecord | None
+) -> Result:
+    audited = audit(bundle, criteria, method)
+    is_scored = not fault and not audited.problems
+    verdicts = audited.verdicts if is_scored else {}
+    new = [verdicts[criterion.id].value for criterion in criteria if is_scored and not criterion.keeps]
+    lacking = "; ".join(f"{name}: {problem}" for name, problem in audited.problems.items())
+    facts, calls = bundle.facts(), bundle.read_lines(bundle.calls, Call)
+    submission = bundle.read_submission() if bundle.has_finished("collect") else None
+    by_degree = any(verdict.verdict is None for verdict in verdicts.values())
+    return Result(
+        trial=plan.id,
+        task=plan.task,
+        track=plan.track,
+        status="error" if fault else "scored" if is_scored else "aborted",
+        cause=fault.cause if fault else None if is_scored else "audit",
+        message=fault.message if fault else None if is_scored else f"The audit refused these verdicts. {lacking}.",
+        stopped=facts.stopped,
+        stopped_detail=facts.stopped_detail,
+        rehearsal=plan.sample is not None,
+        judge=plan.judge,
+        verifier=plan.verifier,
+        score=method.score(list(verdicts.values())) if is_scored else None,
+        solved=all(one.verdict == "pass" for one in verdicts.values()) if is_scored and not by_degree else None,
+        progress=statistics.fmean(new) if new else None,
+        criteria=tuple(_criterion(criterion, verdicts.get(criterion.id)) for criterion in criteria),
+        metrics=facts.metrics,
+        flags=facts.flags + _flags(plan, calls),
+        system=plan.system and SystemResult(**dict(plan.system), served_models=_served(calls)),
+        submission=submission and _submission(submission),
+        cost=_cost(plan, calls, discarded_calls(bundle)),
+        created=plan.created,
+        tries=len(bundle.tries()) + 1,
+        seconds=facts.seconds,
+        peak_mb=facts.peak_mb,
+        conditions=facts.conditions,
+        digests=plan.digests | ({"submission": submission.digest} if submission else {}),
+        images=facts.images,
+        versions=facts.versions,
+    )
+
+
+def _criterion(criterion: Criterion, verdict: Verdict | None) -> CriterionResult:
+    if verdict is None:
+        return CriterionResult(id=criterion.id, verdict=None, value=None, keeps=criterion.keeps, reason=None)
+    return CriterionResult(
+        id=criterion.id, verdict=verdict.verdict, value=verdict.value, keeps=criterion.keeps, reason=verdict.reason
+    )
+
+
+def _served(calls: Sequence[Call]) -> tuple[str, ...]:
+    return tuple(sorted({call.served_model for call in calls if call.served_model}))
+
+
+def _flags(plan: TrialPlan, calls: Sequence[Call]) -> tuple[str, ...]:
+    declared = ((plan.system and plan.system.model) or "").partition(":")[2]
+    raised = {
+        "undeclared-model": plan.sample is None and not all(is_snapshot_of(one, declared) for one in _served(calls)),
+        "blocked-request": any(call.outcome == "blocked" and call.status != 402 for call in calls),
+    }
+    return tuple(flag for flag, is_raised in raised.items() if is_raised)
+
+
+def _submission(submission: Submission) -> SubmissionResult:
+    return SubmissionResult(
+        written=sum(entry.kind != "folder" for entry in submission.changes.written.values()),
+        deleted=len(submission.changes.deleted),
+        left_out=submission.left_out,
+        refused=submission.refused,
+    )
+
+
+def _cost(plan: TrialPlan, calls: Sequence[Call], discarded: Sequence[Call]) -> Cost:
+    # What work handed in from elsewhere cost is unknown.
+    agent = total(calls) if plan.system else None
+    return Cost(usd=agent and total([*calls, *discarded]).usd, agent=agent, discarded=total(discarded))

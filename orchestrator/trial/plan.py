@@ -1,0 +1,50 @@
+"""A trial's plan: all that decides its result, as plain data that names its inputs by digest."""
+
+from typing import Literal
+
+from orchestrator.formats import Format, Model, Name
+from orchestrator.task.spec import Limits
+
+
+class System(Model):
+    harness: str
+    version: str
+    model: str | None = None
+    command: str | None = None
+
+
+class HandedIn(Model):
+    """Work that was done elsewhere, for `grade`."""
+
+    kind: Literal["workspace", "patch"]
+    path: str
+
+
+class Sources(Model):
+    """Where the inputs were found: a bundled name or a path. No part of a trial's identity."""
+
+    task: str
+    verifier: str
+    harness: str | None = None
+    files: tuple[str, ...] = ()
+
+
+class TrialPlan(Model):
+    format: Format = 1
+    id: str
+    created: str
+    task: Name
+    track: str
+    verifier: str
+    judge: str
+    system: System | None
+    handed_in: HandedIn | None
+    limits: Limits
+    sources: Sources
+    digests: dict[str, str]
+
+    @property
+    def sample(self) -> str | None:
+        """The sample that the stand-in applies, if this is a rehearsal."""
+        provider, _, name = ((self.system and self.system.model) or "").partition(":")
+        return name if provider == "rehearsal" else None
