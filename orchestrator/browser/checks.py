@@ -9,7 +9,7 @@ from orchestrator.browser.pixels import Box
 from orchestrator.browser.search import Need, Searcher, Unmet
 from orchestrator.browser.sight import Facts, Match
 from orchestrator.browser.tab import PageMoved
-from orchestrator.task.steps import Bounds, Expect, Measure, Side
+from orchestrator.task.steps import Bounds, Expect, Side, Target
 
 
 def side_of(box: Box, side: Side) -> float:
@@ -105,9 +105,9 @@ class Checker:
         if expect.contains and not matches:
             objection = await self._says_instead(expect) or objection
         meeting = []
-        for index, match in enumerate(matches):
+        for index, facts in enumerate(await sight.facts_of_each(self._tab, matches, list(expect.style))):
             try:
-                meeting.append(await self._examine(expect, match))
+                meeting.append(await self._examine(expect, matches[index], facts))
             except Unmet as error:
                 objection = objection if index else str(error)
         return meeting, objection
@@ -121,8 +121,7 @@ class Checker:
             return f'it says "{facts.text}"'
         return None
 
-    async def _examine(self, expect: Expect, match: Match) -> tuple[Facts, str]:
-        facts = await sight.facts_of(self._tab, match, list(expect.style))
+    async def _examine(self, expect: Expect, match: Match, facts: Facts) -> tuple[Facts, str]:
         seen = []
 
         def require(holds: bool, finding: str) -> None:
@@ -139,18 +138,20 @@ class Checker:
         for name, value in expect.style.items():
             require(await self._tab.ask("sameStyle", value, facts.style[name]), f"{name}: {facts.style[name]}")
         for side, measure in expect.box.items():
-            pixels = await self._measure(match, side, measure)
+            pixels = (
+                await self._offset(match, side, measure.of, measure.side or side)
+                if measure.of
+                else side_of(facts.box, side)
+            )
             finding = f"{side} {pixels:+.1f} px from the other's" if measure.of else f"{side} {pixels:.1f} px"
             holds = measure.holds(pixels, measure.tolerance)
             require(holds, finding if holds else f"{finding}; expected {_wanted(measure)}")
         return facts, f", with {', '.join(seen)}" if seen else ""
 
-    async def _measure(self, match: Match, side: Side, measure: Measure) -> float:
-        origin = 0.0
-        if measure.of:
-            census = await self._searcher.census(measure.of, "best", hover=False)
-            if not (others := census.matches(measure.of)):
-                raise Unmet(f"what to measure against: {census.why_none(measure.of)}")
-            origin = side_of((await sight.facts_of(self._tab, others[0])).box, measure.side or side)
-        # Read after the other, since finding that one may have scrolled.
-        return side_of((await sight.facts_of(self._tab, match)).box, side) - origin
+    async def _offset(self, match: Match, side: Side, other: Target, other_side: Side) -> float:
+        census = await self._searcher.census(other, "best", hover=False)
+        if not (others := census.matches(other)):
+            raise Unmet(f"what to measure against: {census.why_none(other)}")
+        # Both are read now, since finding the other may have scrolled.
+        own, theirs = await sight.facts_of_each(self._tab, [match, others[0]])
+        return side_of(own.box, side) - side_of(theirs.box, other_side)

@@ -37,6 +37,7 @@ _MAX_TRACE_BYTES = 64 << 20
 _FLAGS = (
     "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
     "--disable-gpu",
+    "--disable-software-rasterizer",
     "--disable-lcd-text",
     "--disable-smooth-scrolling",
     "--font-render-hinting=none",
@@ -138,9 +139,11 @@ class Chromium:
     async def session(self, visit: Visit) -> AsyncIterator[Session]:
         running = await self.start()
         try:
-            async with running.sandbox.listen(partial(serve_socks, visit.ports)) as proxy:
-                async with _profile(running, proxy, visit) as session:
-                    yield session
+            async with (
+                running.sandbox.listen(partial(serve_socks, visit.ports)) as proxy,
+                _profile(running, proxy, visit) as session,
+            ):
+                yield session
         except (PlaywrightError, TunnelClosed, TimeoutError, PageDown) as error:
             if isinstance(error, PlaywrightError) and running.alive and "closed" not in error.message:
                 raise Fault("browser", f"The browser failed: {error.message}", temporary=True) from error

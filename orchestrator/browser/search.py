@@ -93,8 +93,7 @@ class Searcher:
         """Lets the page draw its first answer, so that the step's screenshot shows it."""
         deadline = self.tab.seconds_run + loading_seconds
         while True:
-            await self.tab.ask_running("nextFrame")
-            state = await self._activity("soon")
+            state = await self.tab.ask_running("nextFrame")
             self._changes = state["changes"]
             if (state["loaded"] and not self.journal.in_flight) or self.tab.seconds_run > deadline:
                 return self.stirred()

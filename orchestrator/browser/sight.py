@@ -52,7 +52,12 @@ class Match:
 
 
 async def facts_of(tab: Tab, match: Match, properties: Sequence[str] = ()) -> Facts:
-    return Facts.model_validate(await tab.ask("facts", match.number, list(properties)))
+    return (await facts_of_each(tab, [match], properties))[0]
+
+
+async def facts_of_each(tab: Tab, matches: Sequence[Match], properties: Sequence[str] = ()) -> list[Facts]:
+    found = await tab.ask("factsOfEach", [match.number for match in matches], list(properties)) if matches else []
+    return [Facts.model_validate(one) for one in found]
 
 
 async def scopes_of(tab: Tab, container: dict[str, Any] | None) -> list[int] | None:
@@ -65,13 +70,19 @@ async def scopes_of(tab: Tab, container: dict[str, Any] | None) -> list[int] | N
     return nth([one.number for one in found if one.number in shown], container["nth"])
 
 
+def _counts_containers(target: dict[str, Any]) -> bool:
+    """`nth` counts what is shown, so the page's script cannot pick such a container alone."""
+    return "within" in target and ("nth" in target["within"] or _counts_containers(target["within"]))
+
+
 def nth(items: list[Any], index: int | None) -> list[Any]:
     return items if index is None else [items[index]] if -len(items) <= index < len(items) else []
 
 
 async def candidates(tab: Tab, target: dict[str, Any], contains: str | None = None) -> list[Candidate]:
     await tab.hold()
-    found = await tab.ask("find", target, await scopes_of(tab, target.get("within")), contains)
+    scopes = await scopes_of(tab, target["within"]) if _counts_containers(target) else None
+    found = await tab.ask("find", target, scopes, contains)
     return [Candidate.model_validate(one) for one in found]
 
 

@@ -43,9 +43,11 @@ async def _follow(engine: Engine, start: Callable[[Any], Iterable[Any]], show: C
     def hang_up() -> None:
         # The engine abandons a build or a pull when its client goes away.
         for response in responses:
-            with contextlib.suppress(OSError, ValueError, AttributeError):
-                with socket.socket(fileno=os.dup(response.raw.fileno())) as connection:
-                    connection.shutdown(socket.SHUT_RDWR)
+            with (
+                contextlib.suppress(OSError, ValueError, AttributeError),
+                socket.socket(fileno=os.dup(response.raw.fileno())) as connection,
+            ):
+                connection.shutdown(socket.SHUT_RDWR)
 
     await engine.interruptible(follow, hang_up)
 

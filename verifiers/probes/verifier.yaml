@@ -4,7 +4,7 @@ method: probes
 description: Runs each criterion's probe in the browser. No model is involved.
 settings:
   # Criteria graded at once, each with its own app and profile.
-  parallel: 3
+  parallel: 4
   browser:
     clock: "2026-01-15T12:00:00Z"
     timezone: UTC

@@ -11,6 +11,14 @@ function numberOf(node) {
   return numbers.get(node);
 }
 
+// What is worked out about the whole page stays true while the page is held.
+const instant = new Map();
+function inThisInstant(name, make) {
+  if (!instant.has(name)) instant.set(name, make());
+  return instant.get(name);
+}
+const everything = () => inThisInstant("everything", () => descendants(document.documentElement));
+
 const styleOf = (element, pseudo) => element.ownerDocument.defaultView.getComputedStyle(element, pseudo);
 const tidy = (text) => (text ?? "").replace(/\s+/g, " ").trim().toWellFormed();
 
@@ -31,12 +39,17 @@ const UNDRAWN = new Set(["head", "script", "style", "template", "noscript", "tit
 const isElement = (node) => node.nodeType === Node.ELEMENT_NODE && !UNDRAWN.has(node.localName);
 
 function descendants(element, found = []) {
+  const isPlain = !element.shadowRoot && element.localName !== "iframe" && element.localName !== "slot";
+  if (isPlain && !element.firstElementChild) return found;
   for (const child of childrenOf(element).filter(isElement)) {
     found.push(child);
     descendants(child, found);
   }
   return found;
 }
+
+// Whether it is a stroke inside a drawing. A page can hold thousands, and most of our questions do not concern them.
+const isStroke = (element) => element.ownerSVGElement && element.localName !== "image";
 
 function lineage(node) {
   const line = [];

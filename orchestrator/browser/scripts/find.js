@@ -6,6 +6,7 @@ const MORE_ROLES = { p: "paragraph", search: "search", meter: "meter", svg: "img
 const INPUT_ROLES = { file: "button", password: "textbox", date: "textbox", time: "textbox", "datetime-local": "textbox" };
 
 function roleOf(element) {
+  if (isStroke(element) && element.localName !== "a" && !element.hasAttribute("role")) return null;
   const role = aria.getRole(element) ?? (element.localName === "input" ? INPUT_ROLES[element.type] : MORE_ROLES[element.localName]);
   return role === "image" ? "img" : role;
 }
@@ -16,6 +17,7 @@ function namesOf(element) {
 }
 
 function labelsOf(element) {
+  if (!element.labels && !element.hasAttribute("aria-label") && !element.hasAttribute("aria-labelledby")) return [];
   const byId = (element.getAttribute("aria-labelledby") ?? "").split(/\s+/).map((id) => element.getRootNode().getElementById(id));
   const wording = (label) => childrenOf(label).map((child) =>
     child.nodeType === Node.TEXT_NODE ? child.data : child !== element && isElement(child) ? wording(child) : "").join("");
@@ -28,14 +30,14 @@ function labelsOf(element) {
 }
 
 // Each proof is a list of subjects that must all be painted, and the element to put the mouse on.
-function proofsOfElement(element, drawn) {
+function proofsOfElement(element) {
   const proof = (handle, ...keys) => ({ handle: numberOf(handle), subjects: keys });
   const box = (thing) => subject({ kind: "box", element: thing });
   const surface = () => subject({ kind: "surface", element });
   const proofs = [];
   if (mayPaint(element)) {
     // A button that is only words is not shown if they cannot be read, whatever its frame looks like.
-    const words = LABELLED_CONTROLS.has(roleOf(element)) && drawn().label(element);
+    const words = LABELLED_CONTROLS.has(roleOf(element)) && drawnText().label(element);
     if (words) proofs.push(proof(element, words));
     const pictures = words ? [element, ...descendants(element)].filter(isPicture) : [element];
     proofs.push(...pictures.slice(0, 3).map((picture) => proof(element, box(picture))));
@@ -63,18 +65,14 @@ function snugWrapper(element) {
   return hasArea(own) && widthOf(outer) <= widthOf(own) + 64 && heightOf(outer) <= heightOf(own) + 32 ? wrapper : null;
 }
 
-function once(make) {
-  let value;
-  return () => (value ??= make());
-}
-
-// `scopes` are the numbers of the elements to search in, or null for the whole page.
-function search(target, scopes, drawn) {
+// `scopes` are the numbers of the elements to search in, or null to go by `within` alone.
+function search(target, scopes) {
   const root = document.documentElement;
-  const inside = scopes && new Set(scopes.map((number) => things.get(number)));
-  const everything = descendants(root);
+  const outer = scopes?.map((number) => things.get(number)) ?? (target.within && search(target.within, null).map((one) => one.element));
+  const inside = outer && new Set(outer);
   // Text can be its container's own; anything else lies below it.
-  const pool = everything.filter((element) => !inside || lineage(element).slice(target.text ? 0 : 1).some((outer) => inside.has(outer)));
+  const below = inside && new Set([...inside].flatMap((scope) => descendants(scope, target.text ? [scope] : [])));
+  const pool = below ? everything().filter((element) => below.has(element)) : everything();
   const worded = (wording, elements, textsOf) => {
     const pattern = matcher(wording);
     return elements.flatMap((element) => {
@@ -93,24 +91,21 @@ function search(target, scopes, drawn) {
     return target.name ? worded(target.name, elements, namesOf) : elements.map((element) => ({ element }));
   }
   // Text that is not drawn now may be drawn under the mouse.
-  const all = new PageText(root, false);
-  const found = new Set([drawn(), all].flatMap((text) => text.innermost(matcher(target.text))));
-  return worded(target.text, pool.filter((element) => found.has(element)), (element) => [drawn().of(element), all.of(element)]);
+  const found = new Set([drawnText(), allText()].flatMap((text) => text.innermost(matcher(target.text))));
+  return worded(target.text, pool.filter((element) => found.has(element)), (element) => [drawnText().of(element), allText().of(element)]);
 }
 
 // Every element that a container's target names, shown or not.
 function containers(target, scopes) {
-  const drawn = once(() => new PageText(document.documentElement, true));
-  return document.documentElement ? search(target, scopes, drawn).map(({ element }) => numberOf(element)) : [];
+  return document.documentElement ? search(target, scopes).map(({ element }) => numberOf(element)) : [];
 }
 
 function find(target, scopes, contains) {
   if (!document.documentElement) return [];
-  const drawn = once(() => new PageText(document.documentElement, true));
   const proofsOfText = (element, wording) =>
-    drawn().occurrences(element, matcher(wording)).map((keys) => ({ handle: numberOf(element), subjects: keys }));
-  return search(target, scopes, drawn).slice(0, MAX_CANDIDATES).map(({ element, exact = false }) => {
-    const proofs = target.text ? proofsOfText(element, target.text) : proofsOfElement(element, drawn);
+    drawnText().occurrences(element, matcher(wording)).map((keys) => ({ handle: numberOf(element), subjects: keys }));
+  return search(target, scopes).slice(0, MAX_CANDIDATES).map(({ element, exact = false }) => {
+    const proofs = target.text ? proofsOfText(element, target.text) : proofsOfElement(element);
     return {
       number: numberOf(element),
       exact,
@@ -165,7 +160,7 @@ function facts(number, properties) {
   const [left, top, right, bottom] = boxOf(element);
   return {
     description: describe(element),
-    text: new PageText(element, true).of(element).slice(0, 200).toWellFormed(),
+    text: drawnText().of(element).slice(0, 200).toWellFormed(),
     control: control.localName === "input" ? control.type : control.localName === "select" && (control.multiple || control.size > 1) ? "list" : control.localName,
     value: value == null ? null : String(value).slice(0, 10000).toWellFormed(),
     enabled: !control.matches(":disabled") && !control.closest('[aria-disabled="true"]'),
@@ -177,6 +172,8 @@ function facts(number, properties) {
       .filter((option) => !option.matches(":disabled") && styleOf(option).display !== "none").map((option) => tidy(option.label)),
   };
 }
+
+const factsOfEach = (numbers, properties) => numbers.map((number) => facts(number, properties));
 
 function elementAt(x, y, root = document) {
   const [left, top] = onScreen(new DOMRect(), (root.ownerDocument ?? root).defaultView);
@@ -229,14 +226,17 @@ let changes = 0;
 new MutationObserver(() => changes++).observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
 
 // Whether any listener in clock.js answered.
-const signal = (name) => windows().filter((view) => !view.dispatchEvent(new view.Event(secret + name, { cancelable: true }))).length > 0;
+function signal(name) {
+  if (name === "hold") instant.clear();
+  return windows().filter((view) => !view.dispatchEvent(new view.Event(secret + name, { cancelable: true }))).length > 0;
+}
 
 function activity(horizon) {
   const animating = windows().some((view) => view.document.getAnimations().some(isPassing));
   return { changes, loaded: document.readyState === "complete", pending: animating || signal(horizon) };
 }
 
-const nextFrame = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+const nextFrame = () => new Promise((done) => requestAnimationFrame(() => setTimeout(() => done(activity("soon")))));
 const test = (wording, texts, whole) => texts.map((text) => matches(matcher(wording, whole), whole ? text : tidy(text)));
 
 // A style value as the browser would compute it, so that `red` and `#f00` are one colour.
@@ -252,6 +252,6 @@ function sameStyle(wanted, actual) {
 }
 
 return {
-  find, containers, facts, aim, locate, takeOut, putBack, scrollTo, activity, signal, nextFrame, test, sameStyle,
+  find, containers, factsOfEach, aim, locate, takeOut, putBack, scrollTo, activity, signal, nextFrame, test, sameStyle,
   hasFocus, isOpen, isTyping, sliderValue, thumb,
 };

@@ -36,16 +36,15 @@ function painterOf(item) {
 const overlaps = (a, b) => a[0] < b[2] && b[0] < a[2] && a[1] < b[3] && b[1] < a[3];
 
 // Films, animated pictures and other origins' frames keep moving while the page is held.
-function restlessBoxes() {
-  return descendants(document.documentElement)
-    .filter((element) => /^(video|img|image|canvas|iframe|embed|object|marquee|progress)$/.test(element.localName) ||
-      /url\((?!"data:image\/svg)/.test(styleOf(element).backgroundImage) ||
-      (element.localName === "svg" && element.querySelector("animate, animateTransform, animateMotion, set")))
-    .map(boxOf);
+function restlessElements() {
+  return everything().filter((element) => !isStroke(element) && (
+    /^(video|img|image|canvas|iframe|embed|object|marquee|progress)$/.test(element.localName) ||
+    /url\((?!"data:image\/svg)/.test(styleOf(element).backgroundImage) ||
+    (element.localName === "svg" && element.querySelector("animate, animateTransform, animateMotion, set"))));
 }
 
 function locate(keys) {
-  const restless = restlessBoxes();
+  const restless = inThisInstant("restless", restlessElements).map(boxOf);
   return keys.map((key) => {
     const item = subjects.get(key);
     const boxes = boxesOf(item).slice(0, 200);

@@ -14,6 +14,9 @@ function textOfControl(element) {
   return element.localName === "select" && element.size <= 1 && !element.multiple ? element.selectedOptions[0]?.label : null;
 }
 
+const drawnText = () => inThisInstant("drawn", () => new PageText(document.documentElement, true));
+const allText = () => inThisInstant("all", () => new PageText(document.documentElement, false));
+
 class PageText {
   // With `drawnOnly`, text that is certainly not painted is left out.
   constructor(root, drawnOnly) {
@@ -43,6 +46,7 @@ class PageText {
   }
 
   visit(element) {
+    if (element.ownerSVGElement !== undefined && !element.textContent.trim()) return;
     const style = styleOf(element);
     if (this.drawnOnly && (style.display === "none" || style.opacity === "0" || isTuckedAway(element, style))) return;
     const drawn = !this.drawnOnly || (mayPaint(element) && parseFloat(style.fontSize) > 0);
