@@ -145,7 +145,7 @@ class Searcher:
             # Some pages add a row's buttons only while the mouse is on the row.
             await self.tab.hold()
             return (await sight.scopes_of(self.tab, target.within.target()) or [])[:5]
-        return [spots[level] for level in range(4) for spots in hidden if level < len(spots)]
+        return [spots[level] for level in range(5) for spots in hidden if level < len(spots)]
 
     async def _look(
         self, census: Census, target: MaybeTarget, need: Need, contains: str | None, spot: int | None

@@ -122,14 +122,21 @@ async def _examine(tab: Tab, keys: list[str]) -> None:
     if not unknown:
         return
     picture = await tab.picture()
-    subjects = [Subject.model_validate(one) for one in await tab.ask("locate", unknown)]
+    located = await tab.ask("locate", unknown)
+    subjects = [Subject.model_validate(one) for one in located["subjects"]]
     in_view = [subject for subject in subjects if any(map(picture.clip, subject.boxes))]
+    if in_view and located["selected"]:
+        picture = await _without(tab, [])
     for group in apart(in_view)[:_MAX_PICTURES]:
-        with_it, without_it = [picture], list[Picture]()
-        for _ in range(2 if any(subject.restless for subject in group) else 1):
-            if without_it:
-                with_it.append(await tab.photograph())
-            await tab.ask("takeOut", [subject.key for subject in group])
-            without_it.append(await tab.photograph())
-            await tab.ask("putBack")
+        with_it, without_it = [picture], [await _without(tab, group)]
+        if any(subject.restless for subject in group):
+            with_it.append(await _without(tab, []))
+            without_it.append(await _without(tab, group))
         tab.painted |= {subject.key: is_painted(subject, with_it, without_it) for subject in group}
+
+
+async def _without(tab: Tab, subjects: list[Subject]) -> Picture:
+    await tab.ask("takeOut", [subject.key for subject in subjects])
+    picture = await tab.photograph()
+    await tab.ask("putBack")
+    return picture

@@ -43,6 +43,7 @@ class Tab:
         self._background: set[asyncio.Task[Any]] = set()
         self._deadlines: set[asyncio.Timeout] = set()
         self._crashed = False
+        self._pauses_itself = False
         self._picture: Picture | None = None
         self._ran = 0.0
         self._running_since: float | None = time.monotonic()
@@ -57,14 +58,21 @@ class Tab:
         self._cdp.on("Debugger.resumed", lambda _: self._paused.clear())
         self._cdp.on("Page.frameNavigated", self._on_navigation)
         self.page.on("crash", self._on_crash)
-        await self._send("Page.enable")
-        await self._send("Debugger.enable", maxScriptsCacheSize=0)
+        await self.guard(self._cdp.send("Page.enable"))
+        await self.guard(self._cdp.send("Debugger.enable", {"maxScriptsCacheSize": 0}))
 
     def _on_pause(self, event: dict[str, Any]) -> None:
         if event["callFrames"] and event["callFrames"][0]["functionName"] == self._secret:
             self._paused.set()
         else:
+            # The page's own `debugger` statement. Input would be lost during such pauses, so skip them from now on.
+            self._pauses_itself = True
+            self._skip_pauses(self._holding is None)
             self._aside(self._cdp.send("Debugger.resume"))
+
+    def _skip_pauses(self, skip: bool) -> None:
+        if self._pauses_itself:
+            self._aside(self._cdp.send("Debugger.setSkipAllPauses", {"skip": skip}))
 
     def _on_navigation(self, event: dict[str, Any]) -> None:
         if "parentId" not in event["frame"]:
@@ -164,6 +172,7 @@ class Tab:
         world, name = await self._our_world(), self._secret
         # A pause of our own begins between two of the page's tasks. So it never comes for a page that hangs.
         pause = f"(function {name}(our) {{ our.signal('hold'); debugger; our.signal('release') }})({name})"
+        self._skip_pauses(False)
         self._aside(self._cdp.send("Animation.setPlaybackRate", {"playbackRate": 0}))
         self._holding = self._aside(self._cdp.send("Runtime.evaluate", {"expression": pause, "contextId": world}))
         paused = asyncio.create_task(self._paused.wait())
@@ -180,6 +189,7 @@ class Tab:
         if self._holding:
             holding, self._holding = self._holding, None
             self._paused.clear()
+            self._skip_pauses(True)
             self._aside(self._cdp.send("Animation.setPlaybackRate", {"playbackRate": 1}))
             self._aside(self._cdp.send("Debugger.resume"))
             self._running_since = self._running_since or time.monotonic()

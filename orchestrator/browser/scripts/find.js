@@ -16,6 +16,9 @@ function namesOf(element) {
   return [aria.computeAccessibleName(element, options) || element.getAttribute("placeholder")];
 }
 
+// On a form, `labels` would be the field of that name.
+const labelElements = (element) => (element.localName === "form" ? [] : [...(element.labels ?? [])]);
+
 function labelsOf(element) {
   if (!element.labels && !element.hasAttribute("aria-label") && !element.hasAttribute("aria-labelledby")) return [];
   const byId = (element.getAttribute("aria-labelledby") ?? "").split(/\s+/).map((id) => element.getRootNode().getElementById(id));
@@ -24,7 +27,7 @@ function labelsOf(element) {
   return [
     element.getAttribute("aria-label"),
     byId.filter(Boolean).map((label) => label.textContent).join(" "),
-    ...[...(element.labels ?? [])].map(wording),
+    ...labelElements(element).map(wording),
     element.getAttribute("placeholder"),
   ];
 }
@@ -119,8 +122,10 @@ function find(target, scopes, contains) {
 function hoverSpots(element) {
   const outer = lineage(element).filter((thing) => !["body", "html"].includes(thing.localName));
   const outermostHidden = outer.findLast((thing) => !mayPaint(thing));
+  // The element itself comes first: going there may scroll it into view, and some things appear only then.
+  const own = hasArea(boxOf(element)) ? [element] : [];
   const spots = [outer.find(mayPaint), outermostHidden?.previousElementSibling, ...outer.filter(mayPaint).slice(1, 3)];
-  return [...new Set(spots.filter((spot) => spot && isElement(spot) && mayPaint(spot) && hasArea(boxOf(spot))))].map(numberOf);
+  return [...new Set([...own, ...spots.filter((spot) => spot && isElement(spot) && mayPaint(spot) && hasArea(boxOf(spot)))])].map(numberOf);
 }
 
 // Words in a label or a button speak for that control.
@@ -184,7 +189,7 @@ function elementAt(x, y, root = document) {
 
 // Whether a click on `hit` is a click on the element, as far as a user can tell.
 function reaches(hit, element) {
-  if (lineage(hit).includes(element) || [...(element.labels ?? [])].some((label) => lineage(hit).includes(label))) return true;
+  if (lineage(hit).includes(element) || labelElements(element).some((label) => lineage(hit).includes(label))) return true;
   if (styleOf(element).pointerEvents === "none" && lineage(element).includes(hit)) {
     return element.matches(":disabled") || !element.matches("button, a, input, select, textarea, [role=button]");
   }

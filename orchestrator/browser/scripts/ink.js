@@ -45,7 +45,7 @@ function restlessElements() {
 
 function locate(keys) {
   const restless = inThisInstant("restless", restlessElements).map(boxOf);
-  return keys.map((key) => {
+  const located = keys.map((key) => {
     const item = subjects.get(key);
     const boxes = boxesOf(item).slice(0, 200);
     const painter = painterOf(item);
@@ -55,11 +55,20 @@ function locate(keys) {
     const reach = whole.map((edge, side) => edge + (side < 2 ? -glow : glow));
     return { key, kind: item.kind, boxes, reach, restless: restless.some((box) => overlaps(box, whole)) };
   });
+  return { subjects: located, selected: selections().length > 0 };
 }
+
+// Selected text is drawn above any highlight, so both pictures are taken with nothing selected.
+const selections = () => windows().map((view) => view.getSelection()).filter((selection) => selection?.isCollapsed === false);
 
 let undo = [];
 function takeOut(keys) {
   putBack();
+  for (const selection of selections()) {
+    const ends = [selection.anchorNode, selection.anchorOffset, selection.focusNode, selection.focusOffset];
+    selection.removeAllRanges();
+    undo.push(() => selection.setBaseAndExtent(...ends));
+  }
   const highlights = new Map();
   for (const item of keys.map((key) => subjects.get(key))) {
     const painter = painterOf(item);
@@ -89,9 +98,7 @@ function takeOut(keys) {
 const ourSheets = new WeakSet();
 function adoptSheet(root, view) {
   const sheet = new view.CSSStyleSheet();
-  // Selected text is drawn above any highlight.
-  sheet.replaceSync(`::highlight(${secret}), ::selection {
-    color: transparent !important; -webkit-text-fill-color: transparent !important }`);
+  sheet.replaceSync(`::highlight(${secret}) { color: transparent !important; -webkit-text-fill-color: transparent !important }`);
   ourSheets.add(sheet);
   root.adoptedStyleSheets.push(sheet);
   undo.push(() => root.adoptedStyleSheets.splice(root.adoptedStyleSheets.indexOf(sheet), 1));

@@ -11,6 +11,7 @@ function isTuckedAway(element, style) {
 
 function textOfControl(element) {
   if (element.localName === "input" && ["button", "submit", "reset"].includes(element.type)) return element.value;
+  if (element.localName === "option") return element.label;
   return element.localName === "select" && element.size <= 1 && !element.multiple ? element.selectedOptions[0]?.label : null;
 }
 

@@ -1,0 +1,268 @@
+"""Each word of the vocabulary, on the controls that pages really use."""
+
+import pytest
+from aiohttp import web
+
+from orchestrator.errors import Fault
+
+# Pages answer only to real input, and write what happened into the status line.
+SAY = """<p role=status>Nothing</p><script>
+const say = (text) => { if (!event || event.isTrusted) document.querySelector('[role=status]').textContent = text }
+</script>"""
+BOX = '<span style="display:inline-block;width:16px;height:16px;border:2px solid #333"></span>'
+FRUIT = "<option>Apple<option disabled>Banana<optgroup label=More><option>Cherry pie<option>Cherry</optgroup>"
+CHOSE_FILE = "onchange=\"this.files[0].text().then((text) => say(this.files[0].name + ' ' + text))\""
+
+CASES = {
+    "double click": ("<b ondblclick=\"say('twice')\">Row</b>", "click: {text: Row, double: true}", "twice"),
+    "right click": ("<b oncontextmenu=\"say('menu')\">Row</b>", "click: {text: Row, button: right}", "menu"),
+    "repeated click": (
+        "<button onclick=\"say('n' + (window.n = -~window.n))\">+</button>",
+        "click: {role: button, times: 3}",
+        "n3",
+    ),
+    "exact name first": (
+        "<button onclick=\"say('all')\">Delete all</button><button onclick=\"say('one')\">Delete</button>",
+        "click: {role: button, name: delete}",
+        "one",
+    ),
+    "the one in front of a modal": (
+        "<button>Delete</button><dialog><button onclick=\"say('front'); this.parentNode.close()\">Delete</button></dialog>"
+        "<script>document.querySelector('dialog').showModal()</script>",
+        "click: {role: button, name: Delete}",
+        "front",
+    ),
+    "within the second row": (
+        "<li>A <button onclick=\"say('first')\">Go</button><li>B <button onclick=\"say('second')\">Go</button>",
+        "click: {role: button, within: {role: listitem, nth: 1}}",
+        "second",
+    ),
+    "added on hover": (
+        "<li onmouseenter=\"this.innerHTML = `Row <button onclick=say('hit')>Go</button>`\">Row",
+        "click: {role: button, within: {role: listitem}}",
+        "hit",
+    ),
+    "enabled a moment later": (
+        "<button disabled onclick=\"say('late')\">Go</button>"
+        "<script>setTimeout(() => document.querySelector('button').disabled = false, 600)</script>",
+        "click: {role: button}",
+        "late",
+    ),
+    "falsely said to be disabled": (
+        "<button aria-disabled=true onclick=\"say('worked')\">Go</button>",
+        "click: {role: button, if_enabled: true}",
+        "worked",
+    ),
+    "missing but optional": ("", "click: {role: button, if_shown: true}", "Nothing"),
+    "hover": ("<b onmouseenter=\"say('over')\">Row</b>", "hover: {text: Row}", "over"),
+    "fill": (
+        '<label>Name <input value=old oninput="say(value)"></label>',
+        "fill: {label: Name, value: Zoë 1}",
+        "Zoë 1",
+    ),
+    "fill a field called labels": (
+        '<form><label>Tags <input name=labels oninput="say(value)"></label></form>',
+        "fill: {label: Tags, value: a}",
+        "a",
+    ),
+    "fill with nothing": (
+        "<input aria-label=N value=old oninput=\"say('is ' + value.length)\">",
+        "fill: {label: N, value: ''}",
+        "is 0",
+    ),
+    "fill a borderless field": (
+        '<div style="border:1px solid;width:190px"><input aria-label=Name style="border:0" oninput="say(value)"></div>',
+        "fill: {label: Name, value: typed}",
+        "typed",
+    ),
+    "fill lines": (
+        '<textarea aria-label=N oninput="say(value)"></textarea>',
+        'fill: {label: N, value: "a\\nb"}',
+        "a b",
+    ),
+    "fill editable": (
+        '<div contenteditable oninput="say(innerText)">old</div>',
+        "fill: {text: old, value: new}",
+        "new",
+    ),
+    "fill a date": (
+        '<input type=date aria-label=D oninput="say(value)">',
+        "fill: {label: D, value: '2026-03-01'}",
+        "2026-03-01",
+    ),
+    "fill a time": ('<input type=time aria-label=T oninput="say(value)">', "fill: {label: T, value: '14:30'}", "14:30"),
+    "fill a date and time": (
+        '<input type=datetime-local aria-label=T oninput="say(value)">',
+        "fill: {label: T, value: '2026-03-01T09:05'}",
+        "2026-03-01T09:05",
+    ),
+    "fill a slider": ('<input type=range aria-label=S oninput="say(value)">', "fill: {label: S, value: '43'}", "43"),
+    "native select": (
+        f'<select aria-label=F onchange="say(value)">{FRUIT}</select>',
+        "select: {label: F, option: Cherry}",
+        "Cherry",
+    ),
+    "list select": (
+        f'<select size=6 aria-label=F onchange="say(value)">{FRUIT}</select>',
+        "select: {label: F, option: pie}",
+        "Cherry pie",
+    ),
+    "custom select": (
+        '<button role=combobox onclick="nextSibling.hidden = false">Pick</button><ul hidden>'
+        "<li role=option>Apple<li role=option onclick=\"say('pear')\">Pear</ul>",
+        "select: {role: combobox, option: Pear}",
+        "pear",
+    ),
+    "checkbox": ('<label><input type=checkbox onchange="say(checked)"> Loop</label>', "check: {label: Loop}", "true"),
+    "uncheck": ('<input type=checkbox checked aria-label=L onchange="say(checked)">', "uncheck: {label: L}", "false"),
+    "styled checkbox": (
+        f'<label><input type=checkbox hidden onchange="say(checked)">{BOX} Loop</label>',
+        "check: {role: checkbox, name: Loop}",
+        "true",
+    ),
+    "clear checkbox over its picture": (
+        f'<span style="position:relative">{BOX}<input type=checkbox aria-label=Loop onchange="say(checked)" '
+        'style="opacity:0;position:absolute;inset:0;margin:0"></span>',
+        "check: {label: Loop}",
+        "true",
+    ),
+    "switch": (
+        "<button role=switch aria-checked=false onclick=\"say('on')\">Loop</button>",
+        "check: {role: switch}",
+        "on",
+    ),
+    "file input": (
+        f"<input type=file aria-label=Logo {CHOSE_FILE}>",
+        "upload: {label: Logo, files: [d/a.txt]}",
+        "a.txt d/a.txt",
+    ),
+    "styled file input": (
+        f"<label for=f>Choose a logo</label><input id=f type=file hidden {CHOSE_FILE}>",
+        "upload: {label: logo, files: [a.txt]}",
+        "a.txt a.txt",
+    ),
+    "key": ("<script>onkeydown = (e) => say(e.key)</script>", "press: Escape", "Escape"),
+    "key on a button": (
+        '<a href=#>x</a><button onkeyup="say(event.key)">Go</button>',
+        "press: {role: button, key: Delete}",
+        "Delete",
+    ),
+    "canvas by coordinates": (
+        "<canvas onclick=\"say(event.offsetX + ',' + event.offsetY)\" style=display:block></canvas>",
+        "click: {css: canvas, at: [40, 25]}",
+        "40,25",
+    ),
+    "drag on a canvas": (
+        "<canvas onpointerup=\"say(event.offsetX + ',' + event.offsetY)\" style=display:block></canvas>",
+        "drag: {css: canvas, at: [10, 10], by: [50, 20]}",
+        "60,30",
+    ),
+    "drag and drop": (
+        "<p draggable=true>Card</p><p ondragover=event.preventDefault() ondrop=\"say('dropped')\">Bin</p>",
+        "drag: {text: Card, to: {text: Bin}}",
+        "dropped",
+    ),
+    "wheel": (
+        "<div aria-label=L style=height:50px;overflow:auto onscroll=say(scrollTop)><p style=height:900px>Long</div>",
+        "scroll: {label: L, by: [0, 120]}",
+        "120",
+    ),
+    "viewport": (
+        "<script>onresize = () => say(innerWidth)</script>",
+        "goto: /, viewport: {width: 400, height: 500}",
+        "400",
+    ),
+    "confirm": (
+        "<button onclick=\"say(confirm('Sure?'))\">Go</button>",
+        "click: {role: button}, expect: {dialog: Sure}",
+        "true",
+    ),
+    "dismiss": (
+        "<button onclick=\"say(confirm('Sure?'))\">Go</button>",
+        "dialog: dismiss, click: {role: button}",
+        "false",
+    ),
+    "prompt": (
+        "<button onclick=\"say(prompt('Name?'))\">Go</button>",
+        "dialog: {text: Reel}, click: {role: button}",
+        "Reel",
+    ),
+    "reload": ("<script>say('load ' + (localStorage.n = -~localStorage.n))</script>", "reload", "load 2"),
+}
+
+
+@pytest.mark.parametrize(("page", "steps", "said"), CASES.values(), ids=CASES)
+async def test_action_has_its_effect_through_real_input(probe, page, steps, said):
+    records = await probe(SAY + page, f"[{steps}, expect: {{role: status, contains: '/^{said}$/'}}]")
+    assert records.failure is None
+
+
+FORM = """<style>div{position:absolute;left:100px;top:200px;width:50px;height:20px;background:red}</style>
+<input aria-label=Size value=15 autofocus><button disabled>Go</button><input type=checkbox aria-label=On checked>
+<div id=a></div><div id=b style="left:150px"></div>"""
+CHECKS = [
+    ("{label: Size, value: '15'}", "{label: Size, value: '5'}"),
+    ("{label: Size, value: '/^1/'}", "{label: Size, value: '/^5/'}"),
+    ("{label: Size, focused: true}", "{label: 'On', focused: true}"),
+    ("{role: button, enabled: false}", "{role: button, enabled: true}"),
+    ("{label: 'On', checked: true}", "{label: 'On', checked: false}"),
+    ("{css: '#a', style: {background-color: '#f00'}}", "{css: '#a', style: {background-color: blue}}"),
+    ("{css: '#a', box: {width: 50, top: {min: 199}}}", "{css: '#a', box: {width: 53}}"),
+    ("{css: '#b', box: {left: {of: {css: '#a'}, side: right}}}", "{css: '#b', box: {left: {of: {css: '#a'}}}}"),
+    ("{css: div, box: {left: 150}}", "{css: div, nth: 0, box: {left: 150}}"),
+    ("{url: 'localhost:3000'}", "{url: /elsewhere}"),
+]
+
+
+@pytest.mark.parametrize(("true", "false"), CHECKS, ids=[true for true, _ in CHECKS])
+async def test_check_holds_only_when_it_is_true(probe, true, false):
+    records = await probe(FORM, f"[expect: {true}, expect: {false}]", wait=0.3)
+    assert [record.outcome for record in records] == ["ok", "ok", "failed"], records[-1].detail
+
+
+async def test_disabled_button_fails_a_click_unless_the_probe_allows_it(probe):
+    records = await probe(FORM, "[click: {role: button, if_enabled: true}, click: {role: button}]", wait=0.3)
+    assert [record.outcome for record in records] == ["ok", "ok", "failed"]
+    assert "disabled" in records.failure
+
+
+async def test_alert_tells_the_user(probe):
+    page = "<button onclick=\"alert('At most five')\">Add</button>"
+    assert (await probe(page, "[click: {role: button}, expect: {text: /at most/}]")).failure is None
+
+
+async def test_links_lead_on_and_back_and_into_new_tabs(probe):
+    pages = {"/": "<a href=/two>Next</a> <a href=/two target=_blank>Apart</a>", "/two": "<h1>Second</h1>"}
+    steps = """[click: {text: Next}, expect: {text: Second}, expect: {url: /two}, back, expect: {text: Apart},
+                click: {text: Apart}, expect: {text: Second}]"""
+    assert (await probe(pages, steps)).failure is None
+
+
+async def test_download_is_noticed(probe):
+    page = "<a download=reel.csv href='data:text/csv,a'>Export</a>"
+    assert (await probe(page, "[click: {role: link}, expect: {download: reel.csv}]")).failure is None
+
+
+async def test_swapped_frame_and_redirect_do_not_repeat_the_click(probe):
+    clicks = []
+
+    async def count(request):
+        clicks.append(1)
+        return web.Response()
+
+    page = """<iframe src=/frame></iframe><button onclick="fetch('/count').then(() => {
+        document.querySelector('iframe').replaceWith(document.createElement('iframe'));
+        setTimeout(() => location = '/hop1', 30) })">Go</button>"""
+    hops = {
+        f"/hop{n}": f"Wait<script>setTimeout(() => location = '/hop{n + 1}', {n * 15})</script>" for n in range(1, 6)
+    }
+    pages = {"/": page, "/frame": "Inner", "/count": count, **hops, "/hop6": "<h1>Arrived</h1>"}
+    assert (await probe(pages, "[click: {role: button}, expect: {text: Arrived}]")).failure is None
+    assert clicks == [1]
+
+
+@pytest.mark.parametrize("step", ["expect: {css: 'a[['}", "press: Entr", "expect: {text: '/(?P<a>x)/'}"])
+async def test_probe_that_cannot_run_is_the_task_s_fault(probe, step):
+    with pytest.raises(Fault) as raised:
+        await probe("<h1>Page</h1>", f"[{step}]")
+    assert raised.value.cause == "task"

@@ -1,0 +1,66 @@
+import os
+import re
+
+import pytest
+
+from orchestrator.settings import Settings
+from orchestrator.tracks import CATALOGUE
+from orchestrator.tree.entries import Blobs
+from orchestrator.trial.planning import Order, plan_trial
+from orchestrator.trial.run import run_trial
+from orchestrator.trial.store import FolderStore
+from orchestrator.trial.worker import Worker
+from tests.support.provider import KEY, FakeProvider
+from tests.support.tasks import write_task
+
+# No test may reach a real provider, whatever the machine's environment holds.
+for name in [name for name in os.environ if re.match("OPENAI_|ANTHROPIC_|GEMINI_|GOOGLE_", name)]:
+    del os.environ[name]
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "worker" in item.fixturenames:
+            item.add_marker(pytest.mark.engine)
+
+
+@pytest.fixture
+def blobs(tmp_path):
+    return Blobs(tmp_path / "blobs")
+
+
+@pytest.fixture(scope="session")
+async def worker(tmp_path_factory):
+    store = FolderStore(tmp_path_factory.mktemp("bundles") / "runs")
+    async with Worker(Settings(format=1), CATALOGUE, store).running() as worker:
+        yield worker
+
+
+@pytest.fixture
+def task(tmp_path):
+    return write_task(tmp_path / "task")
+
+
+@pytest.fixture
+def trial(worker, task):
+    """Runs a whole trial, by default of the shell harness on the small task."""
+
+    async def run(command=None, tries=1, **order):
+        if not ("workspace" in order or "patch" in order):
+            order.setdefault("harness", "shell")
+        order = {
+            name: str(value) if name in ("task", "harness", "verifier") else value for name, value in order.items()
+        }
+        return await run_trial(
+            plan_trial(Order(**{"task": str(task), "command": command, **order}), worker), worker, tries
+        )
+
+    return run
+
+
+@pytest.fixture
+async def provider(monkeypatch):
+    async with FakeProvider().serving() as provider:
+        monkeypatch.setenv("OPENAI_BASE_URL", provider.url)
+        monkeypatch.setenv("OPENAI_API_KEY", KEY)
+        yield provider
