@@ -128,7 +128,7 @@ class Stream:
                 self._closed = True
                 self._tunnel.streams.pop(self.number, None)
         self._changed.set()
-        if len(self._inbox) > WINDOW or self._credit > WINDOW or len(self._notes) > MAX_NOTES:
+        if not self._closed and (max(len(self._inbox), self._credit) > WINDOW or len(self._notes) > MAX_NOTES):
             raise ValueError("a stream overran its window")
 
 
