@@ -18,12 +18,15 @@ Outcome = Literal[
 
 
 class Tokens(Model):
-    """Input includes cached, and output includes reasoning."""
+    """Input includes what was read from and written to the cache, and output includes reasoning."""
 
     input: NonNegativeInt
     cached: NonNegativeInt
     output: NonNegativeInt
     reasoning: NonNegativeInt
+    cache_written: NonNegativeInt = 0
+    tier: str | None = None
+    """The provider's service tier, which can change the price severalfold."""
 
 
 class Call(Model):

@@ -51,9 +51,13 @@ class Provider:
             return ((tokens.input - cached) * price.input + cached * cached_price + tokens.output * price.output) / 1e6
         from genai_prices import Usage, calc_price
 
-        usage = Usage(input_tokens=tokens.input, cache_read_tokens=cached, output_tokens=tokens.output)
+        written = min(tokens.cache_written, tokens.input - cached)
+        usage = Usage(
+            input_tokens=tokens.input, cache_read_tokens=cached, cache_write_tokens=written, output_tokens=tokens.output
+        )
+        tier = {"service_tier": tokens.tier} if tokens.tier else None
         try:
-            return float(calc_price(usage, model, provider_id=self.name).total_price)
+            return float(calc_price(usage, model, provider_id=self.name, price_context=tier).total_price)
         except LookupError:
             return None
 

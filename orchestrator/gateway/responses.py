@@ -12,7 +12,8 @@ from orchestrator.gateway.protocol import Json, Reading, ToolCall
 
 # Tools that run in the sandbox. Any other kind runs at the provider, where our network rules do not reach.
 _LOCAL_TOOLS = ("function", "custom", "namespace", "local_shell", "shell", "apply_patch", "tool_search")
-_REQUEST_ERRORS = ("invalid", "context_length", "content_", "image_", "unsupported_", "empty_image", "bio_", "cyber_")
+# Parts of the error codes that mean the request was at fault, such as invalid_prompt and image_too_large.
+_REQUEST_ERRORS = ("invalid", "context_length", "image", "policy", "content_filter", "unsupported")
 
 
 def _objects(value: Any) -> Iterator[Json]:
@@ -77,13 +78,15 @@ class Responses:
                     cached=_part(usage, "input_tokens_details").get("cached_tokens") or 0,
                     output=usage["output_tokens"],
                     reasoning=_part(usage, "output_tokens_details").get("reasoning_tokens") or 0,
+                    cache_written=_part(usage, "input_tokens_details").get("cache_write_tokens") or 0,
+                    tier=response.get("service_tier"),
                 )
             except (KeyError, ValidationError):
                 reading.tokens = None
         if kind in ("response.failed", "error") or response.get("error"):
             error = _part(response, "error") or _part(event, "error") or event
             code = str(error.get("code") or error.get("type"))
-            reading.ended = "refused" if code.startswith(_REQUEST_ERRORS) else "failed"
+            reading.ended = "refused" if any(part in code for part in _REQUEST_ERRORS) else "failed"
             reading.detail = f"{code}: {error.get('message')}"
         elif kind in ("response.completed", "response.incomplete") or (not kind and "output" in event):
             reading.ended = "completed"

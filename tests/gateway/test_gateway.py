@@ -62,7 +62,12 @@ async def test_call_passes_through_untouched_with_the_token_swapped_for_the_key(
     assert "openai-organization" not in sent
     [call] = door.meter.calls
     assert (call.outcome, call.served_model, call.usd) == ("completed", "gpt-5.5", pytest.approx(USD_A_CALL))
-    assert dict(call.tokens) == {"input": 1000, "cached": 400, "output": 100, "reasoning": 30}
+    assert call.tokens.model_dump(exclude_defaults=True) == {
+        "input": 1000,
+        "cached": 400,
+        "output": 100,
+        "reasoning": 30,
+    }
     assert gzip.decompress((tmp_path / "calls" / "0001.request.gz").read_bytes()) == body
 
 
@@ -82,6 +87,15 @@ async def test_reply_that_is_not_streamed_is_metered(gateway, provider):
     async with gateway() as door:
         await door.call()
     assert door.meter.calls[0].usd == pytest.approx(USD_A_CALL)
+
+
+async def test_dearer_service_tier_costs_more(gateway, provider):
+    provider.replies = [
+        stream(chunks=[event("response.completed", response={"usage": USAGE, "service_tier": "priority"})])
+    ]
+    async with gateway() as door:
+        await door.call()
+    assert door.meter.calls[0].usd == pytest.approx(2.5 * USD_A_CALL)
 
 
 async def test_usage_that_is_repeated_or_running_counts_once(gateway, provider):
