@@ -6,11 +6,13 @@ import (
 	"archive/tar"
 	"bufio"
 	"encoding/json"
+	"errors"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
+	"syscall"
 )
 
 // Records on an entry that stands for no content: a path that was left out, or one to delete.
@@ -152,13 +154,19 @@ func unpack(args []string) error {
 		} else if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 			return err
 		}
+		if header.PAXRecords[deleteRecord] != "" {
+			// What is still in a deleted folder is ignored, and so must stay as the image has it.
+			if err := os.Remove(path); err != nil && !errors.Is(err, syscall.ENOTEMPTY) && !os.IsNotExist(err) {
+				return err
+			}
+			continue
+		}
 		if old, err := os.Lstat(path); err == nil && !(old.IsDir() && header.Typeflag == tar.TypeDir) {
 			if err := os.RemoveAll(path); err != nil {
 				return err
 			}
 		}
 		switch {
-		case header.PAXRecords[deleteRecord] != "":
 		case header.Typeflag == tar.TypeDir:
 			err = os.MkdirAll(path, 0o700)
 			finish = append(finish, func() { os.Chmod(path, mode) })

@@ -11,6 +11,8 @@ from orchestrator.browser.sight import Facts, Match
 from orchestrator.browser.tab import PageMoved
 from orchestrator.task.steps import Bounds, Expect, Side, Target
 
+_SIGNS_OF_LIFE = (Target(css="button, input, select, textarea, img, svg, canvas, video"), Target(text=r"/\S+/"))
+
 
 def side_of(box: Box, side: Side) -> float:
     left, top, right, bottom = box
@@ -85,9 +87,16 @@ class Checker:
         if not bounds.holds(len(meeting)):
             example = f", such as {meeting[0][0].description}" if meeting else ""
             raise Unmet(f"{len(meeting)} shown{example}; expected {_wanted(bounds)}")
-        if not meeting and (await self._tab.picture()).is_blank:
+        if not meeting and not await self._shows_anything():
             raise Unmet("the page is blank, so an absence proves nothing")
         return Done(f"{len(meeting)} shown")
+
+    async def _shows_anything(self) -> bool:
+        """An app that has crashed still has its background."""
+        for sign in _SIGNS_OF_LIFE:
+            if (await self._searcher.census(sign, "any", hover=False)).shown:
+                return True
+        return False
 
     async def _meeting(self, expect: Expect, hover: bool, need: Need) -> tuple[list[tuple[Facts, str]], str]:
         """The shown matches that meet every condition, with what was measured; and what was wrong with the rest."""

@@ -26,7 +26,7 @@ class Subject(Model):
     """See scripts/ink.js."""
 
     key: str
-    kind: Literal["box", "text", "label", "surface"]
+    kind: Literal["box", "text", "mark", "label", "surface"]
     boxes: tuple[Box, ...]
     reach: Box
     restless: bool
@@ -40,10 +40,6 @@ class Picture:
     def image(self) -> Image.Image:
         image = Image.open(io.BytesIO(self.png))
         return image if image.mode == "RGB" else image.convert("RGB")
-
-    @property
-    def is_blank(self) -> bool:
-        return self.image.getcolors(1) is not None
 
     def clip(self, box: Box) -> tuple[int, int, int, int] | None:
         width, height = self.image.size
@@ -59,7 +55,7 @@ def _differing(one: Picture, other: Picture, area: tuple[int, int, int, int], co
 
 def is_painted(subject: Subject, with_it: Sequence[Picture], without_it: Sequence[Picture]) -> bool:
     """Several pictures of each kind tell a subject from a background that moves by itself."""
-    is_text = subject.kind in ("text", "label")
+    is_text = subject.kind in ("text", "mark", "label")
     contrast = TEXT_CONTRAST if is_text else BOX_CONTRAST
     pixels, covered, tallest = 0, 0, 0
     for box in subject.boxes:
@@ -77,8 +73,7 @@ def is_painted(subject: Subject, with_it: Sequence[Picture], without_it: Sequenc
         return False
     width = sum(box[2] - box[0] for box in subject.boxes)
     height = max(box[3] - box[1] for box in subject.boxes)
-    # A comma or a dash between two words is a text node of its own, and has next to no ink.
-    if subject.kind == "text" and width < height * 0.7:
+    if subject.kind == "mark":
         return True
     if subject.kind == "text":
         return (

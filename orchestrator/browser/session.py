@@ -79,9 +79,10 @@ class Session:
 
     async def _front(self) -> Searcher:
         """The newest tab, as a user would have in front of them."""
-        if not self._context.pages:
+        # A tab that was opened for a download never gets an address, or a document that could answer us.
+        page = next((page for page in reversed(self._context.pages) if page.url not in ("", ":")), None)
+        if page is None:
             raise PageDown("failed", "the page closed itself")
-        page = self._context.pages[-1]
         if page not in self._searchers:
             # Tabs of one site share a thread, so one that is held would hold the other.
             await self.release()
@@ -146,6 +147,8 @@ class Session:
             if "net::" not in error.message and "Download is starting" not in error.message:
                 raise
             raise Unmet(f"the app did not answer: {error.message.splitlines()[0].partition(': ')[2]}") from error
+        if response and response.status >= 500:
+            raise Unmet(f"the app answered {response.status}")
         return Done(f"the app answered {response.status}" if response else "moved within the page")
 
     async def _photograph(self) -> str:

@@ -58,6 +58,7 @@ class Exchange:
     async def forward(self, request: Request, is_declared: bool) -> web.StreamResponse:
         self._meter.forwarded += 1
         self._meter.in_flight += 1
+        self._meter.last_activity = time.monotonic()
         self._may_be_charged = True
         try:
             async with self._upstream.send(request, self._waiting) as reply:

@@ -158,19 +158,20 @@ class _Grading:
             return {"build": app.seconds}
 
     async def _grade_all(self, app: BuiltApp, criteria: Sequence[Criterion]) -> None:
-        waiting, crashed = list(criteria), []
+        waiting, doubtful = list(criteria), []
 
         async def lane() -> None:
             while waiting:
                 criterion = waiting.pop(0)
                 if not await self._decide(app, criterion, last_try=False):
-                    crashed.append(criterion)
+                    doubtful.append(criterion)
 
         async with asyncio.TaskGroup() as group:
             for _ in range(self.settings.parallel):
                 group.create_task(lane())
-        # One at a time, so that a second crash cannot be a neighbour's.
-        for criterion in crashed:
+        # One at a time, so that a second crash, hang or slow start cannot be a neighbour's doing.
+        self.start_failure = None
+        for criterion in doubtful:
             folder = self.bench.bundle.evidence(criterion.id)
             earlier = list(folder.iterdir())
             (folder / "first-try").mkdir()
@@ -179,7 +180,7 @@ class _Grading:
             await self._decide(app, criterion, last_try=True)
 
     async def _decide(self, app: BuiltApp, criterion: Criterion, last_try: bool) -> bool:
-        """Whether there is a verdict now. After a first crash there is none."""
+        """Whether there is a verdict now. After a first crash, hang or failed start there is none."""
         self.bench.progress.activity(criterion.id)
         folder = self.bench.bundle.evidence(criterion.id)
         log, recording = folder / "app.log", Recording(criterion.id, self.submission, folder)
@@ -192,15 +193,16 @@ class _Grading:
             self.start_failure = error
             folder.mkdir(parents=True, exist_ok=True)
             log.write_text(error.log, encoding="utf-8")
-            await self._broken(criterion, f"The submission {error}", log)
-            return True
+            if last_try:
+                await self._broken(criterion, f"The submission {error}", log)
+            return last_try
         except BrowserLost:
             if last_try:
                 await self._broken(criterion, "The page twice brought the browser down", log)
             return last_try
         self.has_started = True
         last, reason = records[-1], rules.failure(records)
-        if last.outcome == "crashed" and not last_try:
+        if last.outcome in ("crashed", "hung") and not last_try:
             return False
         if reason and (last.screenshot is None or not any(one.step.goto and rules.went_well(one) for one in records)):
             await self._broken(criterion, reason, log, records)

@@ -13,6 +13,7 @@ from orchestrator.task.spec import Limits
 
 # After its last event a harness gets this long to exit by itself.
 GRACE_SECONDS = 3
+_SLOW_REPLY_SECONDS = 3
 
 Ending = tuple[Stopped, str | None]
 
@@ -47,8 +48,12 @@ class Watch:
         if output.ending:
             return self.after_exit(0, None) if now - output.ended_at > GRACE_SECONDS else None
         if self.agent_seconds > self.limits.agent_seconds:
-            if meter and meter.in_flight and not meter.completed:
-                raise Fault("provider", "The provider answered no call in the agent's whole time.", temporary=True)
+            if (
+                meter
+                and meter.in_flight
+                and now - meter.last_activity > max(_SLOW_REPLY_SECONDS, self.limits.agent_seconds / 2)
+            ):
+                raise Fault("provider", "The provider was silent for most of the agent's time.", temporary=True)
             return "timeout", f"it used its {self.limits.agent_seconds:g} s"
         if not meter or not self.spec.needs_model:
             return None

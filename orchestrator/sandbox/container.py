@@ -40,6 +40,7 @@ class Usage(Model):
 
 class Sandbox:
     _attachment: Attachment
+    _disk_watch: "asyncio.Task[None]"
 
     def __init__(self, engine: Engine, image: Image, resources: Resources, role: str) -> None:
         self._engine, self._image, self._resources, self._role = engine, image, resources, role
@@ -58,7 +59,8 @@ class Sandbox:
             stack.push_async_callback(sandbox._remove)
             await sandbox._create(harness)
             await sandbox._start()
-            stack.callback(asyncio.create_task(sandbox._watch_disk()).cancel)
+            sandbox._disk_watch = asyncio.create_task(sandbox._watch_disk())
+            stack.callback(sandbox._disk_watch.cancel)
             yield sandbox
 
     @property
@@ -123,6 +125,8 @@ class Sandbox:
 
     def halt(self) -> None:
         """Cuts the link. The relay then exits, and every process ends with it."""
+        # Nothing more will be written, and the watch must not cut the link that collects the submission.
+        self._disk_watch.cancel()
         self._attachment.close()
 
     async def restart(self) -> None:

@@ -13,7 +13,10 @@ Port = Annotated[int, Field(ge=1, le=65535)]
 
 _DEPENDENCIES = ("node_modules", ".venv", "__pycache__", ".pnpm-store", ".pytest_cache")
 _CACHES = (".cache", ".vite", ".next", ".nuxt", ".svelte-kit", ".parcel-cache", ".turbo", "*.tsbuildinfo")
-_RUNTIME_DATA = ("*.log", "nohup.out", "*.sqlite", "*.sqlite3", "*.db", "*.sqlite*-wal", "*.sqlite*-shm", "*.db-*")
+_DATABASES = tuple(
+    f"*.{kind}{side}" for kind in ("db", "sqlite", "sqlite3") for side in ("", "-wal", "-shm", "-journal")
+)
+_RUNTIME_DATA = ("*.log", "nohup.out", *_DATABASES)
 # Without a build these may be the very files that are served.
 _BUILD_OUTPUTS = ("/dist/", "/build/", "/out/")
 

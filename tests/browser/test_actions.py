@@ -238,9 +238,20 @@ async def test_links_lead_on_and_back_and_into_new_tabs(probe):
     assert (await probe(pages, steps)).failure is None
 
 
-async def test_download_is_noticed(probe):
-    page = "<a download=reel.csv href='data:text/csv,a'>Export</a>"
-    assert (await probe(page, "[click: {role: link}, expect: {download: reel.csv}]")).failure is None
+@pytest.mark.parametrize(
+    "link",
+    [
+        "<a href=/reel.zip>Export</a>",
+        "<a href=/reel.zip target=_blank>Export</a>",
+        "<b onclick=\"window.open('/reel.zip')\">Export</b>",
+    ],
+)
+async def test_download_is_noticed_and_the_page_stays_in_front(probe, link):
+    async def archive(request):
+        return web.Response(body=b"PK", content_type="application/zip")
+
+    steps = "[click: {text: Export}, expect: {download: reel.zip}, expect: {text: Export, count: 1}]"
+    assert (await probe({"/": link, "/reel.zip": archive}, steps)).failure is None
 
 
 async def test_swapped_frame_and_redirect_do_not_repeat_the_click(probe):

@@ -162,6 +162,40 @@ async def test_words_that_can_be_read_are_shown(probe, page):
     assert (await probe(page, f"[expect: {WORDS[0]}, expect: {WORDS[1]}]")).failure is None
 
 
+@pytest.mark.parametrize(
+    ("page", "text"),
+    [
+        ("<b>Goal</b> — <i>12s</i>", "Goal — 12s"),
+        ("Saving<span>…</span>", "Saving…"),
+        (
+            '<p>Second <span style="display:inline-block;width:50px;overflow:hidden;white-space:nowrap">a very long name</span> 12s',
+            "/Second.*12s/",
+        ),
+        ('<button disabled title="At most 5 clips">Add</button>', "/at most/"),
+    ],
+)
+async def test_marks_wildcards_and_tooltips_do_not_fail_fair_text(probe, page, text):
+    assert (await probe(page, f"[expect: {{text: '{text}'}}]")).failure is None
+
+
+@pytest.mark.parametrize(
+    ("page", "text"),
+    [
+        ('<p>Second name <span style="color:#fff">12s</span>', "/Second.*12s/"),
+        ('<span style="color:#fff">-</span>5', "-5"),
+        ('<h1>Page</h1><button style="opacity:0" title="At most 5 clips">Add</button>', "/at most/"),
+    ],
+)
+async def test_they_do_not_pass_hidden_text_either(probe, page, text):
+    assert (await probe(page, f"[expect: {{text: '{text}'}}]", wait=0.1))[-1].outcome == "failed"
+
+
+@pytest.mark.parametrize(("call", "outcome"), [("reportValidity", "ok"), ("checkValidity", "failed")])
+async def test_validation_message_counts_only_if_the_browser_shows_it(probe, call, outcome):
+    page = f"<input id=n><button onclick=\"n.setCustomValidity('At most 5'); n.{call}()\">Add</button>"
+    assert (await probe(page, "[click: {role: button}, expect: {text: at most}]", wait=0.3))[-1].outcome == outcome
+
+
 TOAST = """<style>@keyframes f{from{opacity:0}}p{animation:f .2s}</style><button>Save</button><script>
 document.querySelector('button').onclick = () => {
   const toast = Object.assign(document.createElement('p'), {textContent: 'Saved to the library'});
@@ -189,7 +223,7 @@ async def test_count_must_still_hold_once_the_page_has_settled(probe):
 
 
 async def test_absence_proves_nothing_on_a_blank_page(probe):
-    page = "<button onclick=\"document.body.innerHTML = ''\">Delete</button><p>Row"
+    page = MOVING + "<button onclick=\"document.body.innerHTML = ''\">Delete</button><p>Row"
     steps = "[expect: {text: Row}, click: {role: button}, expect: {text: Row, shown: false}]"
     assert "blank" in (await probe(page, steps, wait=0.3)).failure
 

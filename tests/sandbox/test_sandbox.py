@@ -2,12 +2,14 @@
 
 import asyncio
 import io
-import tarfile
+import json
 
 import pytest
 from aiohttp import web
 
 from orchestrator.sandbox import labels
+from orchestrator.tree.archive import write_archive
+from orchestrator.tree.folders import Files
 from tests.support.provider import FakeProvider, status
 from tests.support.tasks import CANARY, DOCKERFILE, FIX, SOLVED, UNTOUCHED, verdicts, write, write_task
 from tests.support.watching import api
@@ -147,12 +149,18 @@ async def test_volume_over_the_source_is_the_task_s_fault(trial, task, volume):
     assert f"VOLUME {volume}" in result.message
 
 
-async def test_image_for_another_processor_is_refused_before_the_agent_runs(trial, task, worker):
+async def test_image_for_another_processor_is_refused_before_the_agent_runs(trial, task, worker, blobs):
     other = "s390x" if (await worker.containers()).engine.architecture != "s390x" else "amd64"
+    config = {"architecture": other, "os": "linux", "rootfs": {"type": "layers", "diff_ids": []}, "config": {}}
+    manifest = [{"Config": "config.json", "RepoTags": ["orchestrate-test-foreign:latest"], "Layers": []}]
     archive = io.BytesIO()
-    tarfile.open(fileobj=archive, mode="w").close()
-    parameters = {"fromSrc": "-", "repo": "orchestrate-test-foreign", "platform": f"linux/{other}"}
-    api().post(api()._url("/images/create"), params=parameters, data=archive.getvalue()).raise_for_status()
+    write_archive(
+        archive,
+        Files({}, blobs)
+        .plus("config.json", json.dumps(config).encode())
+        .plus("manifest.json", json.dumps(manifest).encode()),
+    )
+    list(api().load_image(archive.getvalue()))
     try:
         write(task, {"Dockerfile": "FROM orchestrate-test-foreign\n"})
         finished = await trial(FIX)

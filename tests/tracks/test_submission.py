@@ -85,6 +85,12 @@ async def test_workspace_replaces_the_work_folder_but_for_ignored_paths(trial, t
     assert (finished.result.stopped, finished.result.rehearsal, finished.result.cost.usd) == (None, False, None)
 
 
+async def test_ignored_data_comes_from_the_image_even_if_its_folder_was_deleted(trial, task):
+    write_task(task, {"app/data/app.db": "seed"}, app={"start": "test -f data/app.db && python3 -m http.server 3000"})
+    finished = await trial(f"{FIX}; rm -r data; echo source > clips.db-utils.js")
+    assert (verdicts(finished), finished.result.submission.written) == (SOLVED, 2)
+
+
 async def test_folder_above_the_app_is_not_taken_for_an_empty_app(trial, task):
     with pytest.raises(BadInput, match=r"Did you mean .*task/app"):
         await trial(workspace=task)

@@ -76,6 +76,17 @@ async def test_what_the_agent_left_is_graded_however_it_ended(trial, ending, lim
     assert (finished.bundle / "agent" / "stdout.log").stat().st_size < 33 << 20
 
 
+async def test_agent_that_fills_its_disk_as_it_ends_gets_no_second_try(trial):
+    finished = await trial("sleep 2; fallocate -l 400M big", limits={"disk": 40}, tries=3)
+    assert (verdicts(finished), finished.result.tries) == (BROKEN, 1)
+
+
+async def test_call_made_at_the_last_moment_does_not_excuse_a_timeout(scripted, provider):
+    provider.replies = [stream(gate=asyncio.Event())]
+    finished = await scripted(f"{FIX}; sleep 1; call", limits={"agent_seconds": 3})
+    assert (verdicts(finished), finished.result.stopped) == (SOLVED, "timeout")
+
+
 async def test_agent_that_gives_up_is_scored(trial):
     finished = await trial("echo I cannot do this")
     assert verdicts(finished) == UNTOUCHED
@@ -321,14 +332,22 @@ async def test_full_disk_gives_no_score(trial, monkeypatch):
     assert_unscored(await trial(FIX), "error", "disk")
 
 
+ALWAYS_500 = """from http.server import *
+class Broken(BaseHTTPRequestHandler):
+    def do_GET(self): self.send_error(500)
+ThreadingHTTPServer(("", 3000), Broken).serve_forever()
+"""
+
+
 @pytest.mark.parametrize(
     ("files", "app", "message"),
     [
         ({"Dockerfile": DOCKERFILE + "RUN echo oh-no && false\n"}, {}, "oh-no"),
         ({}, {"build": "echo oh-no; false"}, "oh-no"),
         ({"app/start.sh": "cd /app\r\nexit 1\r\n"}, {"start": "sh start.sh"}, "save them with LF: app/start.sh"),
+        ({"app/serve.py": ALWAYS_500}, {"start": "python3 serve.py"}, "answered 500"),
     ],
-    ids=["image", "build", "CRLF"],
+    ids=["image", "build", "CRLF", "500"],
 )
 async def test_broken_task_is_found_before_the_agent_runs(trial, task, files, app, message):
     write_task(task, files, app=app)

@@ -94,7 +94,11 @@ FORGERIES = {
     "score": (lambda it: edit(it.result, score=1), "result.json: score is 1.0, but the evidence gives 0.5"),
     "solved": (lambda it: edit(it.result, solved=True), "result.json: solved"),
     "status": (lambda it: edit(it.result, status="error", score=None), "result.json: status"),
-    "verdict": (forge_verdict, "verdicts/adds-two.json: it is not what its recorded steps show"),
+    "verdict": (forge_verdict, "verdicts/adds-two.json: it cites no check that held"),
+    "a pass as a failure": (
+        lambda it: edit(it.verdict("heading"), verdict="fail", value=0),
+        "not what its recorded steps show",
+    ),
     "a step left out": (drop_the_failing_step, "verdicts/adds-two.json: it cites no check that held"),
     "another criterion's steps": (borrow_evidence, "verdicts/adds-two.json: it cites a step of another criterion"),
     "an invented step": (lambda it: edit(it.verdict("heading"), steps=[1, 2, 9]), "a step that was not recorded"),

@@ -95,7 +95,26 @@ function search(target, scopes) {
   }
   // Text that is not drawn now may be drawn under the mouse.
   const found = new Set([drawnText(), allText()].flatMap((text) => text.innermost(matcher(target.text))));
-  return worded(target.text, pool.filter((element) => found.has(element)), (element) => [drawnText().of(element), allText().of(element)]);
+  const written = worded(target.text, pool.filter((element) => found.has(element)), (element) => [drawnText().of(element), allText().of(element)]);
+  if (written.some(({ element }) => matches(matcher(target.text), drawnText().of(element)))) return written;
+  const native = worded(target.text, pool.filter((element) => !isStroke(element)), nativeTexts);
+  return [...native.map((one) => ({ ...one, native: true })), ...written.filter((one) => !native.some(({ element }) => element === one.element))];
+}
+
+// The browser draws tooltips and validation bubbles outside the page's pixels. They count if their element is shown.
+let complained = null;
+let pressedEnter = false;
+for (const kind of ["pointerdown", "keydown"]) {
+  addEventListener(kind, (event) => ([complained, pressedEnter] = [null, event.key === "Enter"]), true);
+}
+// checkValidity() raises the same event and shows nothing. A real complaint also moves the focus, unless Enter sent the form.
+addEventListener("invalid", (event) => {
+  if (event.isTrusted && (pressedEnter || event.target !== document.activeElement)) complained ??= event;
+}, true);
+
+function nativeTexts(element) {
+  const complains = complained?.target === element && !complained.defaultPrevented && element === document.activeElement;
+  return [element.getAttribute("title"), complains ? element.validationMessage : null];
 }
 
 // Every element that a container's target names, shown or not.
@@ -107,8 +126,8 @@ function find(target, scopes, contains) {
   if (!document.documentElement) return [];
   const proofsOfText = (element, wording) =>
     drawnText().occurrences(element, matcher(wording)).map((keys) => ({ handle: numberOf(element), subjects: keys }));
-  return search(target, scopes).slice(0, MAX_CANDIDATES).map(({ element, exact = false }) => {
-    const proofs = target.text ? proofsOfText(element, target.text) : proofsOfElement(element);
+  return search(target, scopes).slice(0, MAX_CANDIDATES).map(({ element, exact = false, native }) => {
+    const proofs = target.text && !native ? proofsOfText(element, target.text) : proofsOfElement(element);
     return {
       number: numberOf(element),
       exact,

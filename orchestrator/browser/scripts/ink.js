@@ -1,6 +1,6 @@
 // A subject is something that we can take out of the picture without touching the DOM. If the picture then changes
-// where the subject is, the subject was painted. Kinds: an element's box, some text, a control's label, and a blank
-// surface, which is coloured in rather than taken out.
+// where the subject is, the subject was painted. Kinds: an element's box, some text, a small mark, a control's label,
+// and a blank surface, which is coloured in rather than taken out.
 
 const subjects = new Map();
 function subject(description) {

@@ -15,6 +15,27 @@ function textOfControl(element) {
   return element.localName === "select" && element.size <= 1 && !element.multiple ? element.selectedOptions[0]?.label : null;
 }
 
+// The parts of a match that the pattern depends on. Words that only a wildcard passes over may well be cut off.
+function neededParts(text, found, pattern) {
+  // A pattern of look-aheads matches no letters, and speaks of the whole text.
+  const [from, to] = found[0].trim() ? [found.index, found.index + found[0].length] : [0, text.length];
+  const words = [...text.slice(from, to).matchAll(/\S+/g)];
+  const sticky = new RegExp(pattern.source, "iy");
+  const parts = [];
+  let follows = false;
+  for (const word of words.length > 200 ? [] : words) {
+    const [start, end] = [from + word.index, from + word.index + word[0].length];
+    const masked = text.slice(0, start) + "\ufffd".repeat(end - start) + text.slice(end);
+    sticky.lastIndex = found.index;
+    const isNeeded = sticky.exec(masked)?.[0].length !== found[0].length;
+    if (!isNeeded) text = masked;
+    else if (follows) parts.at(-1)[1] = end;
+    else parts.push([start, end]);
+    follows = isNeeded;
+  }
+  return parts.length ? parts : [[from, to]];
+}
+
 const drawnText = () => inThisInstant("drawn", () => new PageText(document.documentElement, true));
 const allText = () => inThisInstant("all", () => new PageText(document.documentElement, false));
 
@@ -87,11 +108,10 @@ class PageText {
   occurrences(element, pattern) {
     const [start, end] = this.spans.get(element) ?? [0, 0];
     const offset = start + Math.max(0, this.text.slice(start, end).search(/\S/));
-    return [...this.of(element).matchAll(pattern)].slice(0, 4).map((found) => {
-      // A pattern of look-aheads matches no letters, and speaks of the whole text.
-      const from = found[0].trim() ? offset + found.index : start;
-      return this.subjects(from, found[0].trim() ? from + found[0].length : end);
-    }).filter((subjects) => subjects.length);
+    const text = this.of(element);
+    return [...text.matchAll(pattern)].slice(0, 4)
+      .map((found) => neededParts(text, found, pattern).flatMap(([from, to]) => this.subjects(offset + from, offset + to)))
+      .filter((subjects) => subjects.length);
   }
 
   subjects(from, to) {
@@ -102,7 +122,9 @@ class PageText {
       const letters = [...piece.node.data.matchAll(/\s+|[^]/g)].slice(piece.dropped ? 1 : 0);
       const used = letters.slice(start - piece.start, end - piece.start).filter((letter) => letter[0].trim());
       const ranges = [[piece.node, used[0].index, used.at(-1).index + 1]];
-      return [subject({ kind: "text", element: piece.element, ranges })];
+      // A dash, a comma or a lone "i" has next to no ink.
+      const isMark = used.length === 1 || !/[\p{L}\p{N}]/u.test(this.text.slice(start, end));
+      return [subject({ kind: isMark ? "mark" : "text", element: piece.element, ranges })];
     });
   }
 
