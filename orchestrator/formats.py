@@ -17,6 +17,11 @@ from orchestrator.errors import BadInput
 MAX_FILE_BYTES = 4 << 20
 MAX_NODES = 100_000
 MAX_DEPTH = 40
+_YAML_FIXES = {
+    "\t": "Use spaces, not tabs",
+    "\xa0": "Replace the no-break spaces, which come with text copied from a web page",
+    "```": "Remove the Markdown fence",
+}
 
 
 class Model(BaseModel):
@@ -68,7 +73,8 @@ def read_yaml(path: Path, model: type[M]) -> M:
         root = yaml.compose(text, yaml.SafeLoader)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        fix = "Indent with spaces, not tabs" if "'\\t'" in str(error.problem) else "Check its quotes and indentation"
+        nearby = "\n".join(text.split("\n")[max(0, line - 2) : line])
+        fix = next((fix for sign, fix in _YAML_FIXES.items() if sign in nearby), "Check its quotes and indentation")
         raise BadInput(f"{path}:{line}: not valid YAML: {error.problem}. {fix}.") from error
     except yaml.YAMLError as error:
         raise BadInput(f"{path}: not valid YAML: {str(error).splitlines()[0]}. Save it as plain UTF-8.") from error

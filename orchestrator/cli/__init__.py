@@ -1,6 +1,7 @@
 """The command line. Only the parser is imported up front, so that --help is quick."""
 
 import importlib
+import io
 import os
 import sys
 
@@ -11,6 +12,9 @@ DONE, UNSCORED, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
 
 
 def main(argv: list[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A page's text must not stop a result from being printed in an ASCII locale.
+        sys.stdout.reconfigure(errors="backslashreplace")
     parser = make_parser()
     arguments = parser.parse_args(argv)
     if arguments.name is None:

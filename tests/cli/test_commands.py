@@ -1,6 +1,7 @@
 """Bad input is refused with its fix, before an engine or a model is touched."""
 
 import json
+import os
 import subprocess
 import sys
 
@@ -74,6 +75,12 @@ def test_list_names_what_is_bundled(capsys):
     listed = json.loads(capsys.readouterr().out)
     assert "re-042" in [task["id"] for task in listed["tasks"]]
     assert {"codex", "noop", "shell"} <= {harness["name"] for harness in listed["harnesses"]}
+
+
+def test_text_that_the_locale_cannot_print_is_escaped():
+    command = [sys.executable, "-m", "orchestrator", "run", "--harness", "noop", "--task", "re-042", "--out", "é"]
+    ran = subprocess.run(command, capture_output=True, env=os.environ | {"PYTHONIOENCODING": "ascii"})
+    assert (ran.returncode, b"\\xe9/re-042" in ran.stdout, b"Traceback" in ran.stderr) == (1, True, False)
 
 
 def test_help_imports_no_heavy_library():
