@@ -258,6 +258,14 @@ async def test_temporary_fault_is_retried_and_its_cost_is_kept(scripted, provide
     assert [cost.discarded.usd, cost.agent.usd, cost.usd] == pytest.approx([n * USD_A_CALL for n in (3, 4, 7)])
 
 
+async def test_resumed_trial_counts_what_was_spent_before(scripted, provider, worker):
+    provider.replies = [stream()] * 3 + [status(401), stream()]
+    failed = await scripted("for n in 1 2 3 4; do call; done; finish")
+    assert_unscored(failed, "error", "provider")
+    result = (await resume(failed, worker)).result
+    assert (result.status, result.cost.usd) == ("scored", pytest.approx(7 * USD_A_CALL))
+
+
 async def test_retry_shares_the_cap_and_is_not_scored_if_the_rest_is_too_little(scripted, provider):
     provider.replies = [stream()] * 3 + [status(500, headers=AT_ONCE)] * 6 + [stream()]
     finished = await scripted("for n in 1 2 3 4; do call; done; finish", tries=2, limits={"cost": 4.5 * USD_A_CALL})
