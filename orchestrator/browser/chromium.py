@@ -19,7 +19,7 @@ from orchestrator.browser.driver import playwright_over
 from orchestrator.browser.proxy import Ports, serve_socks
 from orchestrator.browser.records import Conditions
 from orchestrator.browser.session import Recording, Session
-from orchestrator.browser.tab import PageDown, Tab
+from orchestrator.browser.tab import LEASE_MS, PageDown, Tab
 from orchestrator.capped import CappedLog, last_lines
 from orchestrator.errors import Fault, OrchestrateError
 from orchestrator.sandbox.container import Resources, Sandbox
@@ -189,7 +189,12 @@ async def _profile(running: _Running, proxy: int, visit: Visit) -> AsyncIterator
 
 
 async def _fix_clock(context: BrowserContext, conditions: Conditions, secret: str) -> None:
-    settings = {"secret": secret, "shift": (conditions.clock.timestamp() - time.time()) * 1000, "seed": conditions.seed}
+    settings = {
+        "secret": secret,
+        "shift": (conditions.clock.timestamp() - time.time()) * 1000,
+        "seed": conditions.seed,
+        "lease": LEASE_MS,
+    }
     await context.add_init_script(f"({(_SCRIPTS / 'clock.js').read_text(encoding='utf-8')})({json.dumps(settings)})")
     loads = 0
 

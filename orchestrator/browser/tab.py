@@ -20,6 +20,9 @@ from orchestrator.errors import Fault, OrchestrateError
 
 T = TypeVar("T")
 
+# The most of its own time that a page gets between two words from us.
+LEASE_MS = 300
+
 _MOVED = ("context", "navigated", "Not attached", "while paused", "Unable to capture", "was collected")
 
 
@@ -157,7 +160,8 @@ class Tab:
         await self.release()
         for _ in range(50):
             with contextlib.suppress(PageMoved):
-                expression = f"{self._secret}.{function}(...{json.dumps(arguments)})"
+                self._renew()
+                expression = f"{self._secret}.renew({LEASE_MS}); {self._secret}.{function}(...{json.dumps(arguments)})"
                 return await self._evaluate(expression, await self._our_world(), wait=True)
         raise PageDown("hung", "the page keeps reloading")
 
@@ -171,7 +175,8 @@ class Tab:
         await self.release()
         world, name = await self._our_world(), self._secret
         # A pause of our own begins between two of the page's tasks. So it never comes for a page that hangs.
-        pause = f"(function {name}(our) {{ our.signal('hold'); debugger; our.signal('release') }})({name})"
+        body = f"our.signal('hold'); debugger; our.signal('release'); our.renew({LEASE_MS})"
+        pause = f"(function {name}(our) {{ {body} }})({name})"
         self._skip_pauses(False)
         self._aside(self._cdp.send("Animation.setPlaybackRate", {"playbackRate": 0}))
         self._holding = self._aside(self._cdp.send("Runtime.evaluate", {"expression": pause, "contextId": world}))
@@ -192,7 +197,7 @@ class Tab:
             self._skip_pauses(True)
             self._aside(self._cdp.send("Animation.setPlaybackRate", {"playbackRate": 1}))
             self._aside(self._cdp.send("Debugger.resume"))
-            self._running_since = self._running_since or time.monotonic()
+            self._renew()
             await self.guard(asyncio.wait([holding]))
         self.painted = {}
         self._picture = None
@@ -200,10 +205,15 @@ class Tab:
     @property
     def seconds_run(self) -> float:
         """The page's own time."""
-        return self._ran + (time.monotonic() - self._running_since if self._running_since else 0)
+        return self._ran + (min(time.monotonic() - self._running_since, LEASE_MS / 1000) if self._running_since else 0)
+
+    def _renew(self) -> None:
+        self._ran, self._running_since = self.seconds_run, time.monotonic()
 
     async def run(self, seconds: float) -> None:
+        """For no longer than one lease."""
         await self.release()
+        self._renew()
         await asyncio.sleep(seconds)
 
     async def photograph(self) -> Picture:

@@ -1,11 +1,14 @@
 """What counts as shown. Every page here has a working handler, so only sight decides."""
 
+import asyncio
 import base64
 import io
 import random
 
 import pytest
 from PIL import Image
+
+from orchestrator.browser.search import Searcher
 
 SAVE = """onclick="document.querySelector('output').textContent = 'Saved'" """
 CLICK = "[click: {role: button, name: Save}, expect: {text: Saved}]"
@@ -206,6 +209,24 @@ async def test_toast_of_one_second_is_seen_however_slow_we_are(probe):
     steps = """[click: {role: button}, expect: {role: button, count: 1}, expect: {text: Saved}, expect: {text: library},
                 expect: {text: Saved, shown: false}]"""
     assert (await probe(TOAST, steps, between_steps=1.2)).failure is None
+
+
+FADING = TOAST.replace(
+    "setTimeout(() => toast.remove(), 1000)", "toast.animate({opacity: [1, 1, 0]}, {duration: 1000, fill: 'both'})"
+)
+
+
+@pytest.mark.parametrize("page", [TOAST, FADING], ids=["by timer", "by animation"])
+async def test_toast_waits_for_us_when_we_are_held_up_just_after_the_click(probe, monkeypatch, page):
+    after_input = Searcher.after_input
+
+    async def held_up(*arguments):
+        await asyncio.sleep(1.5)
+        await after_input(*arguments)
+
+    monkeypatch.setattr(Searcher, "after_input", held_up)
+    steps = "[click: {role: button}, expect: {text: Saved}, expect: {text: Saved, shown: false}]"
+    assert (await probe(page, steps)).failure is None
 
 
 async def test_count_is_of_shown_matches_wherever_they_are(probe):

@@ -1,11 +1,12 @@
 // Runs in the page before its own scripts. It fixes the starting time and the random seed, and makes the page's time
-// stand still while we look at it, so a short toast is seen however slow the machine is.
+// stand still while we look at it. Between looks its timers run on a short lease, and then wait for us. So a short
+// toast is seen however slow the machine is.
 //
 // We signal by events with a secret name. The listeners call only functions saved here: a page that could run code
 // inside one would learn the name from window.event, and could then tell when it is being looked at.
-({ secret, shift, seed }) => {
+({ secret, shift, seed, lease }) => {
   const { apply, construct } = Reflect;
-  const { max, imul } = Math;
+  const { max, min, imul } = Math;
   const NativeDate = Date;
   const dateNow = Date.now;
   const sinceLoad = performance.now.bind(performance);
@@ -39,13 +40,24 @@
     },
   });
 
+  // The timers' own clock. Date is not leased, since a page that spins until some time would then never finish.
+  let leaseEnd = Infinity;
+  let lapsed = 0;
+  const timerNow = () => min(now() - lapsed, leaseEnd);
+  addEventListener(`${secret}renew`, () => {
+    const reached = timerNow();
+    lapsed = now() - reached;
+    leaseEnd = reached + lease;
+    for (const id in timers) if (!timers[id].native) arm(timers[id]);
+  });
+
   const timers = { __proto__: null };
   let lastId = 0;
-  const arm = (timer) => (timer.native = nativeSet(fire, max(0, timer.due - now()) + 0.5, timer));
+  const arm = (timer) => (timer.native = timer.due > leaseEnd ? 0 : nativeSet(fire, max(0, timer.due - timerNow()) + 0.5, timer));
   const fire = (timer) => {
-    if (timer.due - now() > 2) return arm(timer);
+    if (timer.due - timerNow() > 2) return arm(timer);
     if (timer.repeats) {
-      timer.due = max(timer.due + timer.delay, now());
+      timer.due = max(timer.due + timer.delay, timerNow());
       arm(timer);
     } else {
       delete timers[timer.id];
@@ -55,7 +67,7 @@
   };
   const schedule = (repeats) => (callback, wait, ...args) => {
     const delay = max(0, wait | 0);
-    const timer = { id: ++lastId, callback, args, repeats, delay, due: now() + delay, native: 0 };
+    const timer = { id: ++lastId, callback, args, repeats, delay, due: timerNow() + delay, native: 0 };
     arm((timers[timer.id] = timer));
     return timer.id;
   };
@@ -67,7 +79,7 @@
   };
   const answerIfDueWithin = (milliseconds) => (event) => {
     for (const id in timers) {
-      if (!timers[id].repeats && timers[id].due - now() <= milliseconds) return apply(preventDefault, event, []);
+      if (!timers[id].repeats && timers[id].due - timerNow() <= milliseconds) return apply(preventDefault, event, []);
     }
   };
   addEventListener(`${secret}soon`, answerIfDueWithin(800));

@@ -255,6 +255,24 @@ function signal(name) {
   return windows().filter((view) => !view.dispatchEvent(new view.Event(secret + name, { cancelable: true }))).length > 0;
 }
 
+// Animations share the timers' lease (see clock.js), for the toast that fades out by itself.
+let stalled = new Map();
+let stalling = 0;
+function renew(lease) {
+  clearTimeout(stalling);
+  for (const [animation, rate] of stalled) if (animation.playbackRate === 0) animation.playbackRate = rate;
+  stalled = new Map();
+  signal("renew");
+  const stall = () => {
+    for (const animation of windows().flatMap((view) => view.document.getAnimations()).filter(isPassing)) {
+      if (!stalled.has(animation)) stalled.set(animation, animation.playbackRate);
+      animation.playbackRate = 0;
+    }
+    stalling = setTimeout(stall, 100);
+  };
+  stalling = setTimeout(stall, lease);
+}
+
 function activity(horizon) {
   const animating = windows().some((view) => view.document.getAnimations().some(isPassing));
   return { changes, loaded: document.readyState === "complete", pending: animating || signal(horizon) };
@@ -276,6 +294,6 @@ function sameStyle(wanted, actual) {
 }
 
 return {
-  find, containers, factsOfEach, aim, locate, takeOut, putBack, scrollTo, activity, signal, nextFrame, test, sameStyle,
+  find, containers, factsOfEach, aim, locate, takeOut, putBack, scrollTo, activity, signal, renew, nextFrame, test, sameStyle,
   hasFocus, isOpen, isTyping, sliderValue, thumb,
 };
