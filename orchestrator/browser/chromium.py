@@ -31,6 +31,7 @@ from orchestrator.task.steps import Viewport
 from orchestrator.tree.archive import Unreadable
 
 _SCRIPTS = Path(__file__).parent / "scripts"
+_OUR_WORLD = ("dom", "text", "ink", "outline", "find")
 _RESOURCES = Resources(memory_mb=3072, cpus=4, processes=2048, disk_mb=4096)
 _WORKDIR = "/tmp/browser"
 _MAX_TRACE_BYTES = 64 << 20
@@ -117,7 +118,7 @@ class Chromium:
         except (PlaywrightError, TimeoutError, Refused, Unreadable) as error:
             detail = last_lines(f"{error}\n{complaints.text()}")
             raise Fault("browser", f"The browser did not start: {detail}", temporary=True) from error
-        parts = [(_SCRIPTS / f"{name}.js").read_text(encoding="utf-8") for name in ("dom", "text", "ink", "find")]
+        parts = [(_SCRIPTS / f"{name}.js").read_text(encoding="utf-8") for name in _OUR_WORLD]
         return _Running(sandbox, browser, "\n".join(["(secret) => {", aria.getvalue().decode(), *parts, "}"]))
 
     async def check_health(self) -> None:
@@ -177,10 +178,12 @@ async def _profile(running: _Running, proxy: int, visit: Visit) -> AsyncIterator
     try:
         async with asyncio.timeout(60):
             await _fix_clock(context, conditions, secret)
-            await context.tracing.start(snapshots=True)
+            if visit.recording.trace:
+                await context.tracing.start(snapshots=True)
             await context.new_page()
         yield session
-        await _save_trace(running.sandbox, context, session, visit.recording.folder / "trace.zip")
+        if visit.recording.trace:
+            await _save_trace(running.sandbox, context, session, visit.recording.folder / visit.recording.trace)
     finally:
         session.close()
         with contextlib.suppress(PlaywrightError, TimeoutError):

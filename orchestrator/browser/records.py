@@ -7,6 +7,9 @@ from pydantic import AwareDatetime, Field
 from orchestrator.formats import Format, Model
 from orchestrator.task.steps import Step
 
+Author = Literal["probe", "evaluator", "adversary", "rerun", "control", "replay"]
+Version = Literal["submission", "original"]
+
 
 class Conditions(Model):
     clock: AwareDatetime
@@ -29,6 +32,10 @@ class StepRecord(Model):
     number: int
     criterion: str
     submission: str
+    visit: int = 1
+    """Steps of one visit share an app and a profile, both fresh at its start."""
+    by: Author = "probe"
+    on: Version = "submission"
     step: Step
     outcome: Literal["ok", "skipped", "failed", "hung", "crashed"]
     detail: str

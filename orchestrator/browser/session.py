@@ -1,9 +1,10 @@
 """A fresh profile in front of one app. Every step taken in it is recorded by us as it happens."""
 
 import contextlib
+import itertools
 import time
-from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from collections.abc import Awaitable, Callable, Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from playwright.async_api import BrowserContext, Page
@@ -12,7 +13,7 @@ from playwright.async_api import Error as PlaywrightError
 from orchestrator.browser.actions import Actor, Done
 from orchestrator.browser.checks import Checker
 from orchestrator.browser.journal import Happenings, Journal, plain
-from orchestrator.browser.records import Conditions, StepRecord
+from orchestrator.browser.records import Author, Conditions, StepRecord, Version
 from orchestrator.browser.search import Searcher, Unmet
 from orchestrator.browser.tab import PageDown, PageMoved, Tab
 from orchestrator.task.steps import Step
@@ -27,6 +28,12 @@ class Recording:
     criterion: str
     submission: str
     folder: Path
+    trace: str | None = "trace.zip"
+    visit: int = 1
+    by: Author = "probe"
+    on: Version = "submission"
+    numbers: Iterator[int] = field(default_factory=lambda: itertools.count(1))
+    """Shared by a criterion's visits, so that a number names one step."""
 
 
 class Session:
@@ -48,7 +55,7 @@ class Session:
         self._url = ""
 
     async def perform(self, step: Step) -> StepRecord:
-        self._count += 1
+        self._count = next(self._recording.numbers)
         began = time.monotonic()
         screenshot, box = None, None
         try:
@@ -66,6 +73,9 @@ class Session:
                 "number": self._count,
                 "criterion": self._recording.criterion,
                 "submission": self._recording.submission,
+                "visit": self._recording.visit,
+                "by": self._recording.by,
+                "on": self._recording.on,
                 "step": step,
                 "outcome": outcome,
                 "detail": plain(detail, 1000),

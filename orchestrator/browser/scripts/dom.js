@@ -1,4 +1,4 @@
-// This file and the next three run as one, in a world of our own: it shares the page's DOM and none of its scripts,
+// This file runs as one with text.js, ink.js, outline.js and find.js, in a world of our own: it shares the page's DOM and none of its scripts,
 // so nothing that the page patches reaches here. They propose what may be shown. Only pixels decide.
 
 const things = new Map();
