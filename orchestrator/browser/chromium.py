@@ -15,6 +15,7 @@ from pathlib import Path
 from playwright.async_api import Browser, BrowserContext, Page
 from playwright.async_api import Error as PlaywrightError
 
+from orchestrator.browser.coverage import Counter, Coverage
 from orchestrator.browser.driver import playwright_over
 from orchestrator.browser.proxy import Ports, serve_socks
 from orchestrator.browser.records import Conditions
@@ -59,6 +60,8 @@ class Visit:
     conditions: Conditions
     recording: Recording
     read_file: Callable[[str], bytes]
+    coverage: Coverage | None = None
+    """Filled in with the JavaScript that ran, by the time the session ends."""
 
 
 @dataclass(frozen=True)
@@ -167,10 +170,16 @@ async def _profile(running: _Running, proxy: int, visit: Visit) -> AsyncIterator
             timezone_id=conditions.timezone,
             color_scheme="light",
         )
+    counter = visit.coverage and Counter(visit.coverage, context, visit.ports)
 
     async def open_tab(page: Page) -> Tab:
-        tab = Tab(page, await context.new_cdp_session(page), running.script, secret, conditions.hang_seconds)
+        cdp = await context.new_cdp_session(page)
+        tab = Tab(page, cdp, running.script, secret, conditions.hang_seconds)
+        if counter:
+            counter.watch(cdp)
         await tab.attach()
+        if counter:
+            await counter.start(cdp)
         return tab
 
     origin = f"http://localhost:{next(iter(visit.ports))}"
@@ -182,10 +191,14 @@ async def _profile(running: _Running, proxy: int, visit: Visit) -> AsyncIterator
                 await context.tracing.start(snapshots=True)
             await context.new_page()
         yield session
+        if counter:
+            await counter.finish()
         if visit.recording.trace:
             await _save_trace(running.sandbox, context, session, visit.recording.folder / visit.recording.trace)
     finally:
         session.close()
+        if counter:
+            counter.close()
         with contextlib.suppress(PlaywrightError, TimeoutError):
             async with asyncio.timeout(10):
                 await context.close()
