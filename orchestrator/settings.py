@@ -14,6 +14,7 @@ class Price(Model):
     input: float = Field(ge=0)
     output: float = Field(ge=0)
     cached: float | None = Field(None, ge=0)
+    cache_written: float | None = Field(None, ge=0)
 
 
 class ProviderSettings(Model):

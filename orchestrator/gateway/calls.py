@@ -10,6 +10,7 @@ from orchestrator.formats import Format, Model
 
 Outcome = Literal[
     "completed",
+    "counted",  # the provider counted a request's tokens, which is free
     "blocked",  # by the gateway; the provider never saw it
     "refused",  # by the provider, because of the request
     "failed",  # by the provider's fault
@@ -25,6 +26,9 @@ class Tokens(Model):
     output: NonNegativeInt
     reasoning: NonNegativeInt
     cache_written: NonNegativeInt = 0
+    cache_written_1h: NonNegativeInt = 0
+    """The part of `cache_written` that is kept for an hour, at a higher price."""
+    speed: str | None = None
     tier: str | None = None
     """The provider's service tier, which can change the price severalfold."""
 

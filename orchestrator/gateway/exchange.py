@@ -2,8 +2,10 @@
 
 import asyncio
 import contextlib
+import json
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from datetime import UTC, datetime
 
 from aiohttp import web
@@ -11,8 +13,9 @@ from aiohttp import web
 from orchestrator.capped import CappedLog
 from orchestrator.errors import Fault
 from orchestrator.gateway.calls import Call, Outcome, Tokens
+from orchestrator.gateway.fields import Json
 from orchestrator.gateway.meter import Meter
-from orchestrator.gateway.protocol import Reading, WireProtocol
+from orchestrator.gateway.protocol import Blame, Reading, WireProtocol
 from orchestrator.gateway.streams import Events
 from orchestrator.gateway.upstream import Broken, Declined, Reply, Request, Upstream
 
@@ -47,22 +50,25 @@ class Exchange:
         self._outcome: Outcome = "abandoned"
         self._status: int | None = None
         self._fault: Fault | None = None
+        self._is_free = False
         self._may_be_charged = False
         self._retried: list[str] = []
         self._waited = 0.0
 
     def block(self, status: int, reason: str) -> web.Response:
         self._outcome, self._status, self._reading.detail = "blocked", status, reason
-        return web.json_response(self._protocol.error(reason), status=status)
+        return web.json_response(self._protocol.error(status, reason), status=status)
 
     async def forward(self, request: Request, is_declared: bool) -> web.StreamResponse:
         self._meter.forwarded += 1
         self._meter.in_flight += 1
         self._meter.last_activity = time.monotonic()
-        self._may_be_charged = True
+        self._is_free, self._may_be_charged = request.route.is_free, True
+        if amendment := self._protocol.amend(request.json):
+            request = replace(request, body=json.dumps(amendment.request).encode(), json=amendment.request)
         try:
             async with self._upstream.send(request, self._waiting) as reply:
-                return await self._pass_through(reply)
+                return await self._pass_through(reply, amendment.adds if amendment else None)
         except Declined as error:
             return self._declined(error, is_declared)
         except Broken as error:
@@ -82,27 +88,29 @@ class Exchange:
         self._may_be_charged = True
         self._waited += time.monotonic() - began
 
-    async def _pass_through(self, reply: Reply) -> web.StreamResponse:
+    async def _pass_through(self, reply: Reply, withhold: Callable[[Json], bool] | None) -> web.StreamResponse:
         self._status = 200
         response = web.StreamResponse(headers=passed_on(reply.headers, self._protocol.private_headers))
-        events = Events(lambda event: self._protocol.read(event, self._reading))
+        events = Events(lambda event: self._protocol.read(event, self._reading), withhold)
         with contextlib.suppress(ConnectionError):
             await response.prepare(self._client)
         try:
             async for data in reply.chunks:
                 self._meter.last_activity = time.monotonic()
                 self.reply.write(data)
-                events.feed(data)
-                await self._deliver(response, data)
+                await self._deliver(response, events.feed(data))
         except Broken:
-            if not self._reading.ended:
+            if not self._reading.has_ended:
                 raise
-        events.finish()
-        if not self._reading.ended:
+        await self._deliver(response, events.finish())
+        if self._reading.blame:
+            self._blame(self._reading.blame, str(self._reading.detail))
+        elif self._is_free:
+            self._outcome = "counted"
+        elif self._reading.is_finished:
+            self._outcome = "completed"
+        else:
             raise Broken("its stream ended unfinished")
-        self._outcome = self._reading.ended
-        if self._outcome == "failed":
-            self._failed(str(self._reading.detail), temporary="insufficient_quota" not in str(self._reading.detail))
         return response
 
     async def _deliver(self, response: web.StreamResponse, data: bytes) -> None:
@@ -121,19 +129,22 @@ class Exchange:
     def _declined(self, error: Declined, is_declared: bool) -> web.Response:
         self._status, self._may_be_charged = error.status, False
         self.reply.write(error.body)
-        # Once the model has answered, the address and access are known to be right, so the request is at fault.
-        misconfigured = not self._meter.completed and (
-            error.status in (403, 404, 405) or (error.status or 0) // 100 in (2, 3) or b"model_not_found" in error.body
-        )
-        if is_declared and (error.passing or error.out_of_quota or error.status in (401, 407) or misconfigured):
-            self._failed(str(error), temporary=error.passing)
-        else:
-            self._outcome, self._reading.detail = "refused", str(error)
+        self._blame(error.blame if is_declared else "request", str(error))
         status = error.status if error.status and error.status >= 400 else 502
         return web.Response(status=status, body=error.body, content_type="application/json")
 
+    def _blame(self, blame: Blame, detail: str) -> None:
+        # Once the model has answered, the address and access are known to be right, so the request is at fault.
+        if blame == "request" or (blame == "setup" and self._meter.completed):
+            self._outcome, self._reading.detail = "refused", detail
+        else:
+            self._failed(detail, temporary=blame == "passing")
+
     def _failed(self, detail: str, *, temporary: bool) -> None:
         self._outcome, self._reading.detail = "failed", detail
+        # Harnesses carry on without a count, and many compatible servers offer none.
+        if self._is_free:
+            return
         advice = "" if temporary else " Check the key, the address, the model's name and the account's quota."
         self._fault = Fault("provider", f"The provider failed ({_printable(detail)}).{advice}", temporary=temporary)
 
@@ -144,14 +155,22 @@ class Exchange:
         order = (requested, served) if is_snapshot_of(served, requested) else (served, requested)
         return next((usd for model in order if model and (usd := self._upstream.cost(model, tokens)) is not None), None)
 
+    def _estimate(self) -> Tokens:
+        known = self._reading.tokens or Tokens(
+            input=len(self.sent) // _BYTES_PER_TOKEN, cached=0, output=0, reasoning=0
+        )
+        # The reply's bytes are mostly framing, about 50 times the text in a stream.
+        return known.model_copy(update={"output": max(known.output, self.reply.size // (50 * _BYTES_PER_TOKEN))})
+
     def settle(self) -> Call:
         tokens = self._reading.tokens
-        usd = self._cost(tokens) if tokens else None if self._may_be_charged else 0
-        counted = tokens
-        if counted is None and self._may_be_charged:
-            # The reply's bytes are mostly framing, about 50 times the text in a stream.
-            sizes = len(self.sent) // _BYTES_PER_TOKEN, self.reply.size // (50 * _BYTES_PER_TOKEN)
-            counted = Tokens(input=sizes[0], cached=0, output=sizes[1], reasoning=0)
+        usd: float | None
+        if self._is_free or not self._may_be_charged:
+            usd, counted = 0, None
+        elif tokens and not self._reading.is_partial:
+            usd, counted = self._cost(tokens), tokens
+        else:
+            usd, counted = None, self._estimate()
         call = Call(
             format=1,
             number=self.number,

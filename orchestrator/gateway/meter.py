@@ -45,6 +45,16 @@ class Meter:
         self._waiting_since = 0.0
 
     @property
+    def usd(self) -> float:
+        """What counts against the cap so far, with estimates for calls that reported no usage."""
+        return self._usd
+
+    @property
+    def tokens(self) -> int:
+        """Input and output together, estimated likewise."""
+        return self._tokens
+
+    @property
     def completed(self) -> int:
         return sum(call.outcome == "completed" for call in self.calls)
 

@@ -21,7 +21,7 @@ class StandIn:
     @contextlib.asynccontextmanager
     async def send(self, request: Request, on_wait: OnWait) -> AsyncIterator[Reply]:
         turn = self._script[min(self._protocol.turns_taken(request.json), len(self._script) - 1)]
-        content_type, body = self._protocol.stand_in(request.json, turn)
+        content_type, body = self._protocol.stand_in(request.route, request.json, turn)
 
         async def chunks() -> AsyncIterator[bytes]:
             yield body

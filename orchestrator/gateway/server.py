@@ -16,8 +16,9 @@ from orchestrator.bundle.folder import append_record
 from orchestrator.errors import as_fault
 from orchestrator.gateway.calls import Call, Tokens
 from orchestrator.gateway.exchange import Exchange, passed_on
+from orchestrator.gateway.fields import Json
 from orchestrator.gateway.meter import Allowance, Meter
-from orchestrator.gateway.protocol import Json, WireProtocol, token_of
+from orchestrator.gateway.protocol import WireProtocol
 from orchestrator.gateway.upstream import Request, Upstream
 
 MAX_REQUEST_BYTES = 64 << 20
@@ -25,6 +26,9 @@ MAX_RECORDED_BYTES = 512 << 20
 # The caps are checked before each call, so this many calls can overshoot them.
 MAX_PARALLEL = 4
 _DRAIN_SECONDS = 15
+# Wherever a client may put a key. None goes on, whatever the protocol, so no client can choose the account.
+_KEY_HEADERS = frozenset({"authorization", "x-api-key", "x-goog-api-key", "api-key"})
+_METHOD_HEADERS = frozenset({"x-http-method-override", "x-http-method", "x-method-override"})
 # aiohttp logs a traceback for each malformed request, and those come from the agent.
 _QUIET = logging.Logger("gateway", logging.CRITICAL)
 
@@ -37,11 +41,19 @@ def _no_repeats(pairs: list[tuple[str, Any]]) -> Json:
 
 
 class Gateway:
-    def __init__(self, protocol: WireProtocol, upstream: Upstream, model: str, allowance: Allowance, log: Path) -> None:
+    def __init__(
+        self,
+        protocol: WireProtocol,
+        upstream: Upstream,
+        model: str,
+        allowance: Allowance,
+        log: Path,
+        keep_requests: bool = True,
+    ) -> None:
         self.protocol, self.model = protocol, model
         self.token = f"trial-{secrets.token_hex(16)}"
         self.meter = Meter(allowance)
-        self._upstream, self._log = upstream, log
+        self._upstream, self._log, self._keep_requests = upstream, log, keep_requests
         self._slots = asyncio.Semaphore(MAX_PARALLEL)
         self._handlers: set[asyncio.Task[Any]] = set()
         self._recorded = 0
@@ -70,7 +82,7 @@ class Gateway:
 
     async def _handle(self, client: web.BaseRequest) -> web.StreamResponse:
         if self.meter.exhausted or self.meter.given_up or self._closing:
-            return web.json_response(self.protocol.error("This trial may make no more model calls."), status=402)
+            return web.json_response(self.protocol.error(402, "This trial may make no more model calls."), status=402)
         # A task of its own, so that the call is metered to its end even if the agent hangs up.
         handler = asyncio.create_task(self._exchange(client))
         self._handlers.add(handler)
@@ -89,15 +101,15 @@ class Gateway:
         protocol = self.protocol
         if exhausted := self.meter.admit(exchange.number):
             return exchange.block(402, f"The agent was stopped: {exhausted.detail}.")
-        path = protocol.upstream_path(client.path)
-        if client.method != "POST" or path is None:
-            return exchange.block(404, "The gateway serves only the model routes.")
-        if self._closing or not secrets.compare_digest(ascii(token_of(protocol, client.headers)), ascii(self.token)):
+        route = protocol.route(client.path, client.query)
+        if client.method != "POST" or route is None:
+            return exchange.block(404, f"The gateway serves only POST {protocol.routes}.")
+        if self._closing or not self._has_token(client):
             return exchange.block(401, "This is not the trial's token.")
         try:
             exchange.sent = await client.clone(client_max_size=MAX_REQUEST_BYTES).read()
             body = json.loads(exchange.sent.decode(), object_pairs_hook=_no_repeats)
-            exchange.model = protocol.model(path, body) if isinstance(body, dict) else None
+            exchange.model = protocol.model(route, body) if isinstance(body, dict) else None
             objection = protocol.objection(body) if exchange.model else None
         except web.HTTPRequestEntityTooLarge:
             return exchange.block(413, f"The request is larger than {MAX_REQUEST_BYTES >> 20} MB.")
@@ -108,16 +120,22 @@ class Gateway:
         if objection:
             return exchange.block(403, objection)
         unpriced = self._upstream.cost(exchange.model, Tokens(input=1, cached=0, output=1, reasoning=0)) is None
-        if unpriced and self.meter.allowance.tokens is None:
+        if unpriced and not route.is_free and self.meter.allowance.tokens is None:
             return exchange.block(403, f"The model {exchange.model[:80]} has no known price, so it cannot be capped.")
-        headers = passed_on(client.headers, protocol.private_headers | {protocol.key_header})
-        query = f"?{client.rel_url.raw_query_string}" if client.query_string else ""
-        return await exchange.forward(Request(path + query, headers, exchange.sent, body), exchange.model == self.model)
+        headers = passed_on(client.headers, protocol.private_headers | _KEY_HEADERS | _METHOD_HEADERS)
+        headers = {name: value for name, value in headers.items() if self.token not in value}
+        return await exchange.forward(Request(route, headers, exchange.sent, body), exchange.model == self.model)
+
+    def _has_token(self, client: web.BaseRequest) -> bool:
+        offered = [client.headers.get(name, "").rpartition(" ")[2] for name in _KEY_HEADERS]
+        offered.append(client.query.get("key", ""))
+        return any(secrets.compare_digest(ascii(one), ascii(self.token)) for one in offered)
 
     def _record(self, call: Call, exchange: Exchange) -> None:
         try:
             append_record(self._log, call)
-            for part, body in (("request", exchange.sent), ("reply", exchange.reply.kept())):
+            sent = exchange.sent if self._keep_requests else b""
+            for part, body in (("request", sent), ("reply", exchange.reply.kept())):
                 if body and self._recorded < MAX_RECORDED_BYTES:
                     path = self._log.with_suffix("") / f"{call.number:04}.{part}.gz"
                     path.parent.mkdir(exist_ok=True)

@@ -2,50 +2,66 @@
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
-from orchestrator.gateway.protocol import Json
+from orchestrator.gateway.fields import Json
 
 MAX_EVENT_BYTES = 64 << 20
 REDACTED = b"[redacted]"
 _BLANK_LINE = re.compile(rb"\r\n\r\n|\n\n|\r\r")
 
 
-class Events:
-    """Finds the JSON objects in a stream of server-sent events, or in a plain JSON body."""
+def whole(reply: Json) -> tuple[str, bytes]:
+    return "application/json", json.dumps(reply).encode()
 
-    def __init__(self, take: Callable[[Json], None]) -> None:
-        self._take = take
+
+def streamed(events: Sequence[Json], end: bytes = b"") -> tuple[str, bytes]:
+    blocks = ((f"event: {one['type']}\n" if "type" in one else "") + f"data: {json.dumps(one)}\n\n" for one in events)
+    return "text/event-stream", "".join(blocks).encode() + end
+
+
+class Events:
+    """Finds the JSON objects in a stream of server-sent events, or in a plain JSON body.
+
+    Returns the bytes to pass on: at once, or an event at a time where some are to be withheld.
+    """
+
+    def __init__(self, take: Callable[[Json], None], withhold: Callable[[Json], bool] | None = None) -> None:
+        self._take, self._withhold = take, withhold
         self._buffer = bytearray()
 
-    def feed(self, data: bytes) -> None:
+    def feed(self, data: bytes) -> bytes:
         searched = max(0, len(self._buffer) - 3)
         self._buffer += data
+        kept = bytearray()
         while not self._is_plain and (end := _BLANK_LINE.search(self._buffer, searched)):
-            self._event(bytes(self._buffer[: end.start()]))
-            del self._buffer[: end.end()]
+            kept += self._event(end.end())
             searched = 0
         if len(self._buffer) > MAX_EVENT_BYTES:
+            kept += self._buffer
             self._buffer.clear()
+        return bytes(kept) if self._withhold else data
 
     @property
     def _is_plain(self) -> bool:
         return self._buffer[:256].lstrip().startswith(b"{")
 
-    def finish(self) -> None:
-        (self._parse if self._is_plain else self._event)(bytes(self._buffer))
-        self._buffer.clear()
+    def finish(self) -> bytes:
+        kept = self._event(len(self._buffer))
+        return kept if self._withhold else b""
 
-    def _event(self, block: bytes) -> None:
-        self._parse(b"\n".join(line[5:] for line in block.splitlines() if line.startswith(b"data:")))
-
-    def _parse(self, text: bytes) -> None:
+    def _event(self, size: int) -> bytes:
+        block = bytes(self._buffer[:size])
+        del self._buffer[:size]
+        lines = [line[5:] for line in block.splitlines() if line.startswith(b"data:")]
         try:
-            value = json.loads(text)
+            value = json.loads(b"\n".join(lines) or block)
         except (ValueError, RecursionError):
-            return
-        if isinstance(value, dict):
-            self._take(value)
+            return block
+        if not isinstance(value, dict):
+            return block
+        self._take(value)
+        return b"" if self._withhold and self._withhold(value) else block
 
 
 class Redactor:

@@ -14,7 +14,8 @@ import aiohttp
 import tenacity
 
 from orchestrator.gateway.calls import Tokens
-from orchestrator.gateway.protocol import Json, WireProtocol
+from orchestrator.gateway.fields import Json, error_in, objects
+from orchestrator.gateway.protocol import Blame, Route, WireProtocol
 from orchestrator.gateway.providers import Provider
 from orchestrator.gateway.streams import REDACTED, Redactor
 
@@ -25,7 +26,7 @@ _backoff = tenacity.wait_exponential(multiplier=0.5, max=30) + tenacity.wait_ran
 
 @dataclass(frozen=True)
 class Request:
-    path: str
+    route: Route
     headers: Mapping[str, str]
     body: bytes
     json: Json
@@ -44,28 +45,19 @@ class Broken(Exception):
 class Declined(Exception):
     """An error status, or none at all if the provider could not be reached."""
 
-    def __init__(self, status: int | None, body: bytes, headers: Mapping[str, str] = {}) -> None:
+    def __init__(self, status: int | None, body: bytes, blame: Blame, retry_after: float | None = None) -> None:
         super().__init__(f"{status or 'no answer'}: {' '.join(body.decode(errors='replace').split())[:300]}")
-        self.status, self.body, self.retry_after = status, body, retry_after(headers)
-
-    @property
-    def out_of_quota(self) -> bool:
-        return self.status == 402 or (self.status == 429 and b"insufficient_quota" in self.body)
-
-    @property
-    def passing(self) -> bool:
-        """Whether the same request may succeed later."""
-        if self.status == 429:
-            # A request above the account's tokens a minute is also a 429, and no wait helps it.
-            return not self.out_of_quota and b"Request too large" not in self.body
-        return self.status is None or self.status == 408 or self.status >= 500
+        self.status, self.body, self.blame, self.retry_after = status, body, blame, retry_after
 
 
-def retry_after(headers: Mapping[str, str]) -> float | None:
+def retry_after(headers: Mapping[str, str], error: Mapping[str, object] = {}) -> float | None:
+    # Google says it in the body.
+    details = {key: str(value) for detail in objects(error.get("details")) for key, value in detail.items()}
     readings: list[Callable[[], float]] = [
         lambda: float(headers["retry-after-ms"]) / 1000,
         lambda: float(headers["retry-after"]),
         lambda: parsedate_to_datetime(headers["retry-after"]).timestamp() - time.time(),
+        lambda: float(details["retryDelay"].removesuffix("s")),
     ]
     for reading in readings:
         with contextlib.suppress(KeyError, ValueError):
@@ -104,7 +96,7 @@ class HttpUpstream:
             if not isinstance(error, Declined):
                 return False
             last[:] = [error]
-            return error.passing and (error.retry_after or 0) <= MAX_WAIT_SECONDS
+            return error.blame == "passing" and (error.retry_after or 0) <= MAX_WAIT_SECONDS
 
         async def sleep(seconds: float) -> None:
             with on_wait(last[0]):
@@ -125,9 +117,11 @@ class HttpUpstream:
     async def _post(self, request: Request) -> aiohttp.ClientResponse:
         provider, protocol = self._provider, self._protocol
         ours = {protocol.key_header: protocol.key_prefix + provider.key, "accept-encoding": "identity"}
+        # The provider must read the body as we did.
+        ours["content-type"] = "application/json"
         try:
             response = await self._session.post(
-                provider.address + request.path,
+                provider.address + request.route.path,
                 data=request.body,
                 headers={**request.headers, **provider.headers, **ours},
                 allow_redirects=False,
@@ -143,9 +137,11 @@ class HttpUpstream:
         except aiohttp.SocketTimeoutError as error:
             raise Broken("it did not answer") from error
         except aiohttp.ClientError as error:
-            raise Declined(None, self._redacted(str(error).encode())) from error
+            raise Declined(None, self._redacted(str(error).encode()), "passing") from error
+        said = error_in(body)
+        blame, wait = protocol.blame(response.status, said), retry_after(response.headers, said)
         # Providers quote a wrong key back.
-        raise Declined(response.status, self._redacted(body), response.headers)
+        raise Declined(response.status, self._redacted(body), blame, wait)
 
     def _redacted(self, text: bytes) -> bytes:
         return text.replace(self._provider.key.encode(), REDACTED) if len(self._provider.key) > 5 else text
