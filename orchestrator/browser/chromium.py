@@ -44,6 +44,9 @@ _FLAGS = (
     "--disable-smooth-scrolling",
     "--font-render-hinting=none",
     "--js-flags=--max-old-space-size=1024",
+    # A new frame for each document would wipe coverage at every reload. The flag replaces Playwright's own, which
+    # the first two names repeat.
+    "--enable-features=CDPScreenshotNewSurface,SkipListAccountsWithoutGaiaCookies,RenderDocument:level/crashed-frame",
 )
 
 

@@ -42,7 +42,7 @@ class Function(NamedTuple):
     ranges: tuple[tuple[int, int, int], ...]
     """Start, end and count, in UTF-16 units. The first is the whole function, and inner ones override outer ones."""
     by_block: bool
-    """Otherwise V8 knows only whether it was called."""
+    """Otherwise a count above 0 says nothing of any one line."""
 
 
 @dataclass
@@ -177,10 +177,10 @@ class Counter:
         if _HIDDEN_WORKER.search(text):
             self._gap(_WORKER)
         if named := event.get("sourceMapURL"):
-            script.map_url = script.url
-            if not named.startswith("data:"):
-                with contextlib.suppress(ValueError):
-                    script.map_url = urljoin(script.url, named)
+            try:
+                script.map_url = script.url if named.startswith("data:") else urljoin(script.url, named)
+            except ValueError:
+                script.map_url = named
         first, column = event["startLine"], event["startColumn"]
         script.throws = [
             (line - first, at - column * (line == first))
@@ -202,14 +202,16 @@ class Counter:
             load.script.map = maps.get(url)
 
 
+def _function(counted: dict[str, Any]) -> Function:
+    ranges = tuple((one["startOffset"], one["endOffset"], one["count"]) for one in counted["ranges"])
+    if counted["functionName"].startswith("<"):
+        # V8 makes up functions for a class's fields, and their ranges take in code that runs at other times.
+        return Function(((*ranges[0][:2], 1),), by_block=False)
+    return Function(ranges, counted["isBlockCoverage"])
+
+
 def _note_counts(load: _Load, counted: dict[str, Any]) -> None:
-    functions = [
-        Function(
-            tuple((one["startOffset"], one["endOffset"], one["count"]) for one in function["ranges"]),
-            function["isBlockCoverage"],
-        )
-        for function in counted["functions"]
-    ]
+    functions = [_function(one) for one in counted["functions"]]
     if counted["url"] == load.script.url and functions:
         load.script.functions = functions
         start, end, count = functions[0].ranges[0]

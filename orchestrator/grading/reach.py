@@ -27,7 +27,7 @@ _PAGES = (".html", ".htm")
 _SERVED_FROM = frozenset(("app", "client", "frontend", "public", "site", "src", "static", "templates", "web", "www"))
 _NOT_JAVASCRIPT = "not JavaScript"
 _AMBIGUOUS = "code that was loaded may be this file's or another's"
-_UNCOUNTED = "it may have run, but was not counted"
+_UNCOUNTED = "the counts do not settle it"
 
 _HUNK = re.compile(rb"@@ -\d+(?:,\d+)? \+(\d{1,9})(?:,(\d{1,9}))? @@")
 _INLINE = re.compile(r"<script\b[^<>]*>(.*?)(?:</script|\Z)", re.DOTALL | re.IGNORECASE)
@@ -47,9 +47,11 @@ _DECLARATION = re.compile(
     re.VERBOSE | re.MULTILINE,
 )
 _DECLARATION_GOES_ON = re.compile(r"\s*+[|&?:{]")
-_WORD = re.compile(r"""[\w$]+|["'`]""")
+# These keywords never run, and lie outside the function that they export.
+_WORD = re.compile(r"""(?<![\w$])(?!(?:import |export |default ))[\w$]+|["'`]""")
 # A minifier joins statements, and leaves one of these standing for them all.
-_GLUE = re.compile(r"""(?:return(?= ?[^ ;}\r\n])|const|let|var|if|else|for|void)(?![\w$])|[^\w$"'`]""")
+_GLUE = re.compile(r"(?:return(?= ?[^ ;}\r\n])|const|let|var|if|else|for|void)(?![\w$])")
+_INDENT = re.compile(r"[ \t]{0,200}")
 _NO_CODE = re.compile(r"(?:\W|\b(?:else|try|finally|do)\b)*+|[\s}]*+return \(\s*+|\s*+</[\w.]*+>\W*+")
 
 
@@ -223,6 +225,8 @@ class _File:
     loaded: bool = False
     marks: dict[int, dict[int, int]] = field(default_factory=lambda: defaultdict(dict))
     """By line and column, what is known of the word there."""
+    glued: set[int] = field(default_factory=set)
+    """Lines with a keyword that ran, though perhaps on behalf of another line."""
 
     @classmethod
     def of(cls, path: str, added: dict[int, bytes], content: bytes | None) -> "_File":
@@ -263,12 +267,20 @@ class _File:
                 letters[offset : offset + len(text)] = _bare(text)
         return "".join(letters)
 
+    @cached_property
+    def code_lines(self) -> set[int]:
+        return {number for number, line in enumerate(self.code.split("\n"), 1) if not _NO_CODE.fullmatch(line)}
+
     def line_at(self, offset: int) -> int:
         return bisect_right(self.starts, offset)
 
     def mark(self, line: int, column: int, state: int, certain: bool) -> None:
         marks = self.marks[line]
         marks[column] = marks.get(column, _MISSED) | (state if certain else state & _UNSURE)
+
+
+_Wanted = dict[int, list[tuple[_File, bool]]]
+"""For each of a map's sources that is a changed file, which it may be and whether that is certain."""
 
 
 @dataclass
@@ -313,8 +325,11 @@ class _Code:
 
 
 def _ends_alike(one: tuple[str, ...], other: tuple[str, ...]) -> bool:
-    shared = min(len(one), len(other))
-    return shared > 0 and one[-shared:] == other[-shared:] and ("node_modules" in one) == ("node_modules" in other)
+    short, long = sorted((one, other), key=len)
+    above = long[: len(long) - len(short)]
+    if not short or long != above + short or "node_modules" in above:
+        return False
+    return len(short) > 1 or _SERVED_FROM.issuperset(above)
 
 
 def _is_served_at(file: _File, name: tuple[str, ...]) -> bool:
@@ -357,20 +372,42 @@ def _credit_through_map(code: _Code, files: Sequence[_File]) -> None:
         return
     if _ODD_BREAK.search(code.text):
         raise BadMap("built code has line breaks that tools count differently")
-    starts, found = [*_line_starts(code.text), len(code.text) + 1], []
-    for built_line, built_column, source, line, column in source_map.segments(wanted):
-        if built_line + 1 >= len(starts) or (at := starts[built_line] + built_column) >= starts[built_line + 1]:
-            raise BadMap("a source map does not fit its script")
-        if at < len(code.text) and not _GLUE.match(code.text, at):
-            found.append((source, line + 1, column, code.states[at]))
-    for source, line, column, state in found:
+    words: dict[tuple[int, int, int], int] = {}
+    glued = set()
+    for (source, line, column), at in _places(code.text, source_map, wanted):
+        if _GLUE.match(code.text, at):
+            if code.states[at]:
+                glued.add((source, line))
+        elif _WORD.match(code.text, at):
+            # Of two places that claim one word, either may be a helper that the build added.
+            agrees = words.get((source, line, column), code.states[at]) == code.states[at]
+            words[source, line, column] = code.states[at] if agrees else _UNSURE
+    for (source, line, column), state in words.items():
         for file, certain in wanted[source]:
             file.built, file.loaded = True, file.loaded or certain
             file.mark(line, column, state, certain)
+    for source, line in glued:
+        for file, _ in wanted[source]:
+            file.glued.add(line)
 
 
-def _sources_among(source_map: SourceMap, files: Sequence[_File]) -> dict[int, list[tuple[_File, bool]]]:
-    """For each source that is a changed file, which it may be and whether that is certain."""
+def _places(text: str, source_map: SourceMap, wanted: _Wanted) -> Iterator[tuple[tuple[int, int, int], int]]:
+    """Each mapped source, line and column that holds code, with its offset in the built text."""
+    starts, last = [*_line_starts(text), len(text) + 1], None
+    for built_line, built_column, source, line, column in source_map.segments(wanted):
+        place = source, line + 1, column
+        # esbuild opens a line by repeating the last place, whatever the line holds.
+        repeats, last = place == last and built_column == 0, place
+        # Vite's dev server rewrites imports without mending the map, so their places need not fit.
+        if repeats or line + 1 not in wanted[source][0][0].code_lines:
+            continue
+        if built_line + 1 >= len(starts) or (at := starts[built_line] + built_column) >= starts[built_line + 1]:
+            raise BadMap("a source map does not fit its script")
+        indent = _INDENT.match(text, at) if built_column == 0 else None
+        yield place, indent.end() if indent else at
+
+
+def _sources_among(source_map: SourceMap, files: Sequence[_File]) -> _Wanted:
     namesakes, wanted = defaultdict(list), {}
     for file in files:
         namesakes[file.name[-1:]].append(file)
@@ -394,44 +431,44 @@ def _sources_among(source_map: SourceMap, files: Sequence[_File]) -> dict[int, l
     return wanted
 
 
-def _after_caught_errors(file: _File) -> set[int]:
-    """Lines that V8 counts although an error may have skipped them on its way to a `catch`."""
-    lines: set[int] = set()
+def _after_caught_errors(file: _File) -> bytearray:
+    """Flags the lines that V8 counts although an error may have skipped them on its way to a `catch`."""
+    seen, flags = bytearray(len(file.starts) + 1), bytearray(len(file.starts) + 1)
+    for line, marks in file.marks.items():
+        seen[line] = ord("y" if any(marks.values()) else "n")
     for opens, catches, closes in _tries(file.code):
-        handler = range(file.line_at(catches), file.line_at(closes) + 1)
-        states = [state for line in handler for state in file.marks.get(line, {}).values()]
-        if (any(states) or not states) and (first := _WORD.search(file.code, opens + len("try"), catches)):
-            lines.update(range(file.line_at(first.start()) + 1, handler.start))
-    return lines
+        handler = file.line_at(catches)
+        states = seen[handler : file.line_at(closes) + 1]
+        if (b"y" in states or b"n" not in states) and (first := _WORD.search(file.code, opens + len("try"), catches)):
+            second = file.line_at(first.start()) + 1
+            flags[second:handler] = b"\1" * (handler - second)
+    return flags
 
 
 def _judge(file: _File, gap: str, absent: str) -> FileReach:
     ran, partly, not_run, unknown = [], [], [], defaultdict(list)
     is_script = file.loaded or file.is_page or file.path.lower().endswith(_SCRIPTS)
-    code = file.code.split("\n") if is_script and not file.refusal else None
-    skippable = _after_caught_errors(file) if file.loaded else set()
-    outside = _INLINE.sub(lambda found: _blank(found[0]), file.text).split("\n") if file.is_page else None
+    skippable = _after_caught_errors(file) if file.loaded else bytearray()
+    markup = _INLINE.sub(lambda found: _blank(found[0]), file.text).split("\n") if file.is_page else None
     for number, added in sorted(file.added.items()):
         states = [state for _, state in sorted(file.marks.get(number, {}).items())]
-        if code is None:
+        # A build scatters a line's words, so only its first is trusted to say that the line was reached.
+        reached = _RAN in (states[:1] if file.built else states)
+        if file.refusal or not is_script:
             if added.strip():
                 unknown[file.refusal if is_script else _NOT_JAVASCRIPT].append(number)
-        elif _NO_CODE.fullmatch(code[number - 1]):
-            if outside and outside[number - 1].strip(" \t>"):
+        elif number not in file.code_lines:
+            if markup and markup[number - 1].strip(" \t>"):
                 unknown[_NOT_JAVASCRIPT].append(number)
-        elif not file.loaded:
-            unknown[file.doubt or absent].append(number)
-        elif not states:
-            unknown["the build dropped or merged it" if file.built else absent].append(number)
-        # A build scatters a line's words, so only its first is trusted to say that the line was reached.
-        elif _RAN in (states[:1] if file.built else states):
-            if number in skippable:
-                unknown["a caught error may have skipped it"].append(number)
-                continue
+        elif not (file.loaded and states):
+            unknown[file.doubt or ("the build dropped or merged it" if file.built else absent)].append(number)
+        elif reached and skippable[number]:
+            unknown["a caught error may have skipped it"].append(number)
+        elif reached:
             ran.append(number)
             if min(states) != _RAN:
                 partly.append(number)
-        elif any(states) or gap:
+        elif gap or file.doubt or any(states) or number in file.glued:
             unknown[gap or file.doubt or _UNCOUNTED].append(number)
         else:
             not_run.append(number)

@@ -2,4 +2,5 @@ import { defineConfig } from 'vite';
 
 export default defineConfig({
   esbuild: { jsx: 'automatic' },
+  build: { sourcemap: true },
 });
