@@ -60,12 +60,12 @@ class Exchange:
         return web.json_response(self._protocol.error(status, reason), status=status)
 
     async def forward(self, request: Request, is_declared: bool) -> web.StreamResponse:
+        if amendment := self._protocol.amend(request.json):
+            request = replace(request, body=json.dumps(amendment.request).encode(), json=amendment.request)
         self._meter.forwarded += 1
         self._meter.in_flight += 1
         self._meter.last_activity = time.monotonic()
         self._is_free, self._may_be_charged = request.route.is_free, True
-        if amendment := self._protocol.amend(request.json):
-            request = replace(request, body=json.dumps(amendment.request).encode(), json=amendment.request)
         try:
             async with self._upstream.send(request, self._waiting) as reply:
                 return await self._pass_through(reply, amendment.adds if amendment else None)

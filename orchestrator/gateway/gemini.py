@@ -9,7 +9,7 @@ from orchestrator.gateway.fields import Json, count, is_count, objects, part, te
 from orchestrator.gateway.protocol import FETCHING, Blame, Reading, Route, ToolCall, blame_by_status, hosted
 from orchestrator.gateway.streams import streamed, whole
 
-_PATH = re.compile(r"/v1beta/models/([\w.-]+):(generateContent|streamGenerateContent|countTokens)", re.ASCII)
+_PATH = re.compile(r"/v1(?:beta)?/models/([\w.-]+):(generateContent|streamGenerateContent|countTokens)", re.ASCII)
 _LOCAL_TOOLS = ("functiondeclarations", "computeruse")
 _ACCOUNT_REASONS = ("API_KEY_", "BILLING_DISABLED", "CONSUMER_SUSPENDED", "SERVICE_DISABLED")
 _ACCOUNT_MESSAGES = re.compile(
@@ -46,7 +46,9 @@ def _tokens(usage: Json) -> Tokens | None:
 
 class Gemini:
     name = "gemini"
-    routes = "/v1beta/models/MODEL:generateContent, :streamGenerateContent with ?alt=sse, and :countTokens"
+    routes = (
+        "/v1beta/models/MODEL:generateContent, :streamGenerateContent with ?alt=sse, and :countTokens, also under /v1"
+    )
     key_header = "x-goog-api-key"
     key_prefix = ""
     private_headers = frozenset(
@@ -86,8 +88,8 @@ class Gemini:
             reading.is_finished = True
         elif any(candidate.get("finishReason") for candidate in objects(event.get("candidates"))):
             reading.is_finished = True
-        reading.tokens = _tokens(part(event, "usageMetadata")) or reading.tokens
-        reading.is_partial = not reading.is_finished
+        if tokens := _tokens(part(event, "usageMetadata")):
+            reading.tokens, reading.is_partial = tokens, not reading.is_finished
 
     def blame(self, status: int, error: Json) -> Blame:
         details = list(objects(error.get("details")))

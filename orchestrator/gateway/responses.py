@@ -81,10 +81,20 @@ class Responses(OpenAI):
         response = begun | {"status": "completed", "output": [item], "usage": usage}
         if not request.get("stream"):
             return whole(response)
-        events: list[Json] = [
-            {"type": "response.created", "response": begun},
-            {"type": "response.output_item.added", "output_index": 0, "item": item},
-            {"type": "response.output_item.done", "output_index": 0, "item": item},
-            {"type": "response.completed", "response": response},
-        ]
-        return streamed(events)
+        added: list[Json] = [{"type": "response.output_item.added", "item": item}]
+        if isinstance(turn, str):
+            # Some clients read text from the deltas alone.
+            at = {"item_id": item["id"], "content_index": 0}
+            added = [
+                added[0] | {"item": item | {"content": []}},
+                {"type": "response.content_part.added", "part": said | {"text": ""}, **at},
+                {"type": "response.output_text.delta", "delta": turn, **at},
+            ]
+        return streamed(
+            [
+                {"type": "response.created", "response": begun},
+                *(event | {"output_index": 0} for event in added),
+                {"type": "response.output_item.done", "output_index": 0, "item": item},
+                {"type": "response.completed", "response": response},
+            ]
+        )

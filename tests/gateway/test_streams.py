@@ -5,11 +5,7 @@ import pytest
 
 from orchestrator.gateway.exchange import is_snapshot_of
 from orchestrator.gateway.streams import Events, Redactor
-
-
-def in_pieces(data, chance):
-    cuts = sorted(chance.sample(range(len(data) + 1), chance.randint(0, min(30, len(data)))))
-    return [data[start:end] for start, end in zip([0, *cuts], [*cuts, len(data)], strict=True)]
+from tests.gateway.clients import in_pieces
 
 
 @pytest.mark.parametrize("seed", range(30))

@@ -245,7 +245,9 @@ class MessagesWire:
 
 class GeminiWire:
     name = "gemini"
-    path = "/v1beta/models/(?P<model>[^/:]+):(generateContent|(?P<stream>streamGenerateContent)|(?P<count>countTokens))"
+    path = (
+        "/v1(beta)?/models/(?P<model>[^/:]+):(generateContent|(?P<stream>streamGenerateContent)|(?P<count>countTokens))"
+    )
     key = ("x-goog-api-key", KEY)
 
     def read(self, asked, body):
