@@ -43,7 +43,8 @@ def every_core_busy() -> Iterator[None]:
 async def is_right(task: str, sample: Sample, worker: Worker) -> bool:
     """No trial is retried, and a wrong one's bundle is kept."""
     began = time.monotonic()
-    finished = await run_trial(plan_trial(Order(task, "codex", f"rehearsal:{sample.name}"), worker), worker, tries=1)
+    order = Order(task, "codex", f"rehearsal:{sample.name}", judge="none")
+    finished = await run_trial(plan_trial(order, worker), worker, tries=1)
     not_passed = {one.id for one in finished.result.criteria if one.verdict != "pass"}
     right = finished.result.status == "scored" and not_passed == set(sample.spec.fails)
     outcome = "right" if right else f"WRONG, see {finished.bundle}"

@@ -23,6 +23,14 @@ class Fault(OrchestrateError):
         self.temporary = temporary
 
 
+class BadStep(Fault):
+    """A step that no page could carry out. In a probe that breaks the task; a judge is told, and goes on."""
+
+    def __init__(self, problem: str) -> None:
+        super().__init__("task", f"A probe {problem}")
+        self.problem = problem
+
+
 def as_fault(error: BaseException) -> Fault | None:
     """The fault that an exception stands for, or None if it is a bug of ours."""
     if isinstance(error, BaseExceptionGroup):

@@ -68,23 +68,35 @@ def read_text(path: Path) -> str:
 
 
 def read_yaml(path: Path, model: type[M]) -> M:
-    text = read_text(path)
+    return parse_yaml(read_text(path), model, path)
+
+
+def parse_yaml(text: str, model: type[M], where: Path | str) -> M:
+    root = _compose(text, where)
     try:
-        root = yaml.compose(text, yaml.SafeLoader)
+        return model.model_validate(_Values(where).of(root, 0) if root else {})
+    except ValidationError as error:
+        raise BadInput(explain(error, model, where, root)) from error
+
+
+def yaml_value(text: str, where: str) -> Any:
+    root = _compose(text, where)
+    return _Values(where).of(root, 0) if root else {}
+
+
+def _compose(text: str, where: Path | str) -> yaml.Node | None:
+    try:
+        root: yaml.Node | None = yaml.compose(text, yaml.SafeLoader)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         nearby = "\n".join(text.split("\n")[max(0, line - 2) : line])
         fix = next((fix for sign, fix in _YAML_FIXES.items() if sign in nearby), "Check its quotes and indentation")
-        raise BadInput(f"{path}:{line}: not valid YAML: {error.problem}. {fix}.") from error
+        raise BadInput(f"{where}:{line}: not valid YAML: {error.problem}. {fix}.") from error
     except yaml.YAMLError as error:
-        raise BadInput(f"{path}: not valid YAML: {str(error).splitlines()[0]}. Save it as plain UTF-8.") from error
+        raise BadInput(f"{where}: not valid YAML: {str(error).splitlines()[0]}. Save it as plain UTF-8.") from error
     except RecursionError as error:
-        raise BadInput(f"{path}: nested more than {MAX_DEPTH} deep. Flatten it.") from error
-    value = _Values(path).of(root, 0) if root else {}
-    try:
-        return model.model_validate(value)
-    except ValidationError as error:
-        raise BadInput(explain(error, model, path, root)) from error
+        raise BadInput(f"{where}: nested more than {MAX_DEPTH} deep. Flatten it.") from error
+    return root
 
 
 def parse_json(text: str | bytes, model: type[M], where: Path | str) -> M:
@@ -97,7 +109,7 @@ def parse_json(text: str | bytes, model: type[M], where: Path | str) -> M:
 class _Values:
     """Leaves scalars as text for the model to convert, so `no`, `3000` and `0:10` stay text where text is meant."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path | str) -> None:
         self._path = path
         self._count = 0
 

@@ -37,6 +37,7 @@ class Settings(Model):
     format: Format
     model: str | None = None
     judge: str | None = None
+    adversary: str | None = None
     providers: dict[str, ProviderSettings] = Field(default_factory=dict)
     engine: EngineSettings = EngineSettings()
 

@@ -24,7 +24,9 @@ def is_installed(group: str) -> bool:
 
 
 def needs_engine(arguments: "list[str]") -> bool:
-    return arguments[:1] in (["run"], ["grade"]) and not {"-h", "--help"} & set(arguments)
+    return arguments[:1] in (["run"], ["grade"], ["regrade"], ["replay"], ["calibrate"]) and not {"-h", "--help"} & set(
+        arguments
+    )
 
 
 def main() -> None:

@@ -48,6 +48,7 @@ def trial(worker, task):
     async def run(command=None, tries=1, **order):
         if not ("workspace" in order or "patch" in order):
             order.setdefault("harness", "shell")
+        order.setdefault("judge", "none")
         order = {
             name: str(value) if name in ("task", "harness", "verifier") else value for name, value in order.items()
         }

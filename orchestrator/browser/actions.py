@@ -10,11 +10,11 @@ from pathlib import PurePosixPath
 from playwright.async_api import Error as PlaywrightError
 from playwright.async_api import FilePayload
 
-from orchestrator.browser.pixels import Box
+from orchestrator.browser.pixels import Box, plain_picture
 from orchestrator.browser.search import Searcher, Unmet
 from orchestrator.browser.sight import Facts, Match, facts_of
 from orchestrator.browser.tab import PageMoved
-from orchestrator.errors import Fault
+from orchestrator.errors import BadStep
 from orchestrator.task import steps
 from orchestrator.task.steps import MaybeTarget, Point
 
@@ -82,7 +82,7 @@ class Actor:
                 await self._tab.guard(self._keyboard.press(key))
             except PlaywrightError as error:
                 if "Unknown key" in error.message:
-                    raise Fault("task", f'A probe presses "{key}", which is no key. Use one like Enter.') from error
+                    raise BadStep(f'presses "{key}", which is no key. Use one like Enter.') from error
                 raise
 
     async def _wait_for_caret(self, reached: Reached) -> None:
@@ -256,13 +256,16 @@ class Actor:
         return reached.done("turned the wheel over") if reached else Done("turned the wheel")
 
     async def upload(self, upload: steps.Upload) -> Done:
+        contents = [(name, self._read_file(name)) for name in upload.files]
+        if made := upload.make:
+            contents.append((made.name, plain_picture(made.name) if made.text is None else made.text.encode()))
         files = [
             FilePayload(
                 name=PurePosixPath(name).name,
                 mimeType=mimetypes.guess_type(name)[0] or "application/octet-stream",
-                buffer=self._read_file(name),
+                buffer=content,
             )
-            for name in upload.files
+            for name, content in contents
         ]
         reached = await self._reach(upload)
         await self._tab.release()

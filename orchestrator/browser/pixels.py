@@ -5,7 +5,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, reduce
-from typing import Literal
+from typing import Any, Literal
 
 from PIL import Image, ImageChops
 
@@ -46,6 +46,24 @@ class Picture:
         left, top = max(0, math.floor(box[0] + 0.5)), max(0, math.floor(box[1] + 0.5))
         right, bottom = min(width, math.floor(box[2] + 0.5)), min(height, math.floor(box[3] + 0.5))
         return (left, top, right, bottom) if left < right and top < bottom else None
+
+
+def plain_picture(name: str) -> bytes:
+    """An orange picture, in the format that the name asks for."""
+    file = io.BytesIO()
+    kind = name.rpartition(".")[2].upper()
+    Image.new("RGB", (320, 240), "#e8731a").save(file, "JPEG" if kind == "JPG" else kind)
+    return file.getvalue()
+
+
+def main_colours(picture: Picture, box: Box) -> list[tuple[str, float]]:
+    """The commonest painted colours in a box, each with its share."""
+    if (area := picture.clip(box)) is None:
+        return []
+    part = picture.image.crop(area)
+    size = part.width * part.height
+    counted: list[tuple[int, Any]] = sorted(part.getcolors(size) or [], reverse=True)[:3]
+    return [("#{:02x}{:02x}{:02x}".format(*colour), count / size) for count, colour in counted if count / size >= 0.02]
 
 
 def _differing(one: Picture, other: Picture, area: tuple[int, int, int, int], contrast: int) -> Image.Image:

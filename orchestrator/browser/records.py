@@ -20,6 +20,15 @@ class Conditions(Model):
     hang_seconds: float = Field(gt=0)
 
 
+class Outline(Model):
+    """See scripts/outline.js."""
+
+    title: str
+    lines: tuple[str, ...]
+    top: int
+    height: int
+
+
 class Fetch(Model):
     method: str
     url: str

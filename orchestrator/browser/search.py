@@ -69,10 +69,11 @@ class Searcher:
     def stirred(self) -> None:
         self._changed_at = self.tab.seconds_run
 
-    async def settle(self, horizon: Literal["soon", "later"] = "later", seconds: float = SETTLE_SECONDS) -> None:
+    async def settle(
+        self, horizon: Literal["soon", "later"] = "later", seconds: float = SETTLE_SECONDS, quiet: float = QUIET_SECONDS
+    ) -> None:
         """Until nothing changes, loads, animates or is about to. A page that never rests gets `seconds`."""
         deadline = self.tab.seconds_run + seconds
-        quiet = QUIET_SECONDS if horizon == "later" else 0
         while self.tab.seconds_run < deadline:
             state = await self._activity(horizon)
             busy = state["pending"] or self.journal.in_flight or not state["loaded"]
@@ -109,7 +110,7 @@ class Searcher:
         if point := (await self.aim(spot)).point:
             await self.tab.move_mouse(point)
             await self.tab.ask_running("nextFrame")
-            await self.settle("soon", 1)
+            await self.settle("soon", 1, quiet=0)
         return point is not None
 
     async def census(self, target: MaybeTarget, need: Need, hover: bool, contains: str | None = None) -> Census:

@@ -6,6 +6,7 @@ import time
 from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from playwright.async_api import BrowserContext, Page
 from playwright.async_api import Error as PlaywrightError
@@ -13,12 +14,14 @@ from playwright.async_api import Error as PlaywrightError
 from orchestrator.browser.actions import Actor, Done
 from orchestrator.browser.checks import Checker
 from orchestrator.browser.journal import Happenings, Journal, plain
-from orchestrator.browser.records import Author, Conditions, StepRecord, Version
+from orchestrator.browser.measuring import measure
+from orchestrator.browser.records import Author, Conditions, Outline, StepRecord, Version
 from orchestrator.browser.search import Searcher, Unmet
 from orchestrator.browser.tab import PageDown, PageMoved, Tab
 from orchestrator.task.steps import Step
 
 _LOAD_SECONDS = 10
+_LOOK_SECONDS = 1.5
 
 
 @dataclass(frozen=True)
@@ -78,7 +81,7 @@ class Session:
                 "on": self._recording.on,
                 "step": step,
                 "outcome": outcome,
-                "detail": plain(detail, 1000),
+                "detail": plain(detail, 4000 if step.measure else 1000),
                 "url": plain(self._url),
                 "seconds": round(time.monotonic() - began, 3),
                 "screenshot": screenshot,
@@ -86,6 +89,28 @@ class Session:
                 **vars(self._journal.take()),
             }
         )
+
+    async def outline(self) -> Outline | None:
+        found = await self._ask_held("outline")
+        return Outline.model_validate(found) if found else None
+
+    async def forget_texts(self) -> None:
+        await self._ask_held("forgetTexts")
+
+    async def passed_texts(self) -> list[str]:
+        """What the page put up since `forget_texts`, and no longer draws."""
+        return list(await self._ask_held("passedTexts") or ())
+
+    async def fits_any(self, wording: str, texts: list[str]) -> bool:
+        return any(await self._ask_held("test", wording, texts) or ())
+
+    async def _ask_held(self, function: str, *arguments: object) -> Any:
+        """None if the page cannot say. No verdict rests on these answers, and the next step records what is wrong."""
+        with contextlib.suppress(PageDown, PageMoved, PlaywrightError):
+            tab = (await self._front()).tab
+            await tab.hold()
+            return await tab.ask(function, *arguments)
+        return None
 
     async def _front(self) -> Searcher:
         """The newest tab, as a user would have in front of them."""
@@ -117,6 +142,11 @@ class Session:
         try:
             if step.expect:
                 return await Checker(searcher).expect(step.expect)
+            if step.measure:
+                return await measure(searcher, step.measure)
+            if step.look:
+                await searcher.settle("soon", _LOOK_SECONDS)
+                return Done("looked at the page")
             self._journal.since_action = Happenings()
             done = await self._act(step, searcher)
             await searcher.after_input(_LOAD_SECONDS if step.goto or step.reload or step.back else 0.3)
@@ -124,7 +154,7 @@ class Session:
             browser = self._context.browser
             if not (searcher.tab.page.is_closed() and browser and browser.is_connected()):
                 raise
-            if step.expect:
+            if not step.is_action:
                 return await self._do(step)
             return Done("the tab closed")
         return done
@@ -135,6 +165,12 @@ class Session:
             await tab.release()
             await tab.guard(tab.page.set_viewport_size({"width": step.viewport.width, "height": step.viewport.height}))
             return Done("resized the window")
+        if step.wait:
+            until = tab.seconds_run + step.wait
+            while tab.seconds_run < until:
+                await tab.ask_running("activity", "soon")
+                await tab.run(min(0.2, max(0, until - tab.seconds_run)))
+            return Done(f"waited {step.wait:g} s")
         if target := step.check or step.uncheck:
             return await actor.set_checked(target, wanted=step.check is not None)
         if step.goto or step.reload or step.back:

@@ -16,7 +16,7 @@ from playwright.async_api import CDPSession, Page
 from playwright.async_api import Error as PlaywrightError
 
 from orchestrator.browser.pixels import Picture
-from orchestrator.errors import Fault, OrchestrateError
+from orchestrator.errors import BadStep, OrchestrateError
 
 T = TypeVar("T")
 
@@ -134,7 +134,7 @@ class Tab:
                 self._world = None
                 raise PageMoved(message)
             if message.startswith("SyntaxError"):
-                raise Fault("task", f"A probe has a pattern or selector that the browser refuses. Fix it. {message}")
+                raise BadStep(f"has a pattern or selector that the browser refuses. Fix it. {message}")
             # The page chooses what our scripts walk, so it must not be able to escape a verdict by breaking them.
             raise PageDown("failed", f"the page could not be read ({message[:200]})")
         return reply["result"].get("value")

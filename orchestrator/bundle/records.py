@@ -10,6 +10,19 @@ from orchestrator.tree.entries import Changes, LeftOut
 
 Stage = Literal["prepare", "work", "collect", "grade", "seal"]
 Stopped = Literal["finished", "timeout", "stalled", "budget", "memory", "limit", "crashed"]
+Control = Literal["differs", "same", "blocked", "skipped"]
+Mark = Literal[
+    "overturned",
+    "restored",
+    "disputed",
+    "overrules-probe",
+    "unproven",
+    "unstable",
+    "by-eye",
+    "typed-url",
+    "addressed-to-judge",
+]
+FOR_REVIEW: frozenset[Mark] = frozenset({"disputed", "unproven", "unstable", "addressed-to-judge"})
 
 
 class Facts(Model):
@@ -69,6 +82,11 @@ class Verdict(Model):
     """The recorded steps that it rests on."""
     log: str | None = None
     """The file that stands in for a render, when there was nothing to render."""
+    probe: Literal["pass", "fail"] | None = None
+    evaluator: Literal["pass", "fail"] | None = None
+    """The verdict before the adversary."""
+    control: Control | None = None
+    marks: tuple[Mark, ...] = ()
 
 
 class Spend(Model):
@@ -85,6 +103,7 @@ class Spend(Model):
 class Cost(Model):
     usd: float | None
     agent: Spend | None
+    judges: Spend
     discarded: Spend
     """Tries that a fault cut short."""
 
@@ -94,7 +113,11 @@ class CriterionResult(Model):
     verdict: Literal["pass", "fail"] | None
     value: float | None
     keeps: bool
-    reason: str | None
+    reason: str | None = None
+    probe: Literal["pass", "fail"] | None = None
+    evaluator: Literal["pass", "fail"] | None = None
+    control: Control | None = None
+    marks: tuple[Mark, ...] = ()
 
 
 class SystemResult(Model):
@@ -112,6 +135,13 @@ class SubmissionResult(Model):
     refused: str | None
 
 
+class Earlier(Model):
+    """The bundle whose submission a regrade grades."""
+
+    trial: str
+    digest: str
+
+
 class Result(Model):
     format: Format = 1
     trial: str
@@ -124,6 +154,8 @@ class Result(Model):
     stopped_detail: str | None
     rehearsal: bool
     judge: str
+    adversary: str | None
+    regrades: Earlier | None
     verifier: str
     score: float | None
     solved: bool | None

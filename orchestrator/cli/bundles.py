@@ -1,16 +1,16 @@
 """`verify` and `explain`."""
 
 from argparse import Namespace
-from pathlib import Path
 
 from orchestrator.browser.records import StepRecord
 from orchestrator.bundle.folder import Bundle
 from orchestrator.capped import last_lines
+from orchestrator.cli.evidence import show_judgement, show_step
 from orchestrator.cli.summary import coloured, show_result
 from orchestrator.cli.terminal import Terminal, safe
 from orchestrator.errors import BadInput
 from orchestrator.formats import read_yaml
-from orchestrator.grading.rules import went_well
+from orchestrator.grading.judges.records import Judgement
 from orchestrator.task.criteria import Criteria, Criterion
 from orchestrator.tracks import CATALOGUE
 from orchestrator.trial import verify as verifying
@@ -60,12 +60,15 @@ def explain(arguments: Namespace, terminal: Terminal) -> bool:
 
 def _as_json(bundle: Bundle, criterion: Criterion) -> dict[str, object]:
     verdict, steps = bundle.read_verdict(criterion.id), bundle.read_lines(bundle.steps(criterion.id), StepRecord)
+    judgement = bundle.read_if_there(bundle.judgement(criterion.id), Judgement)
     return {
         "id": criterion.id,
         "text": criterion.text,
         "verdict": verdict and verdict.verdict,
         "reason": verdict and verdict.reason,
         "log": verdict and verdict.log,
+        "marks": verdict.marks if verdict else (),
+        "judgement": judgement and judgement.model_dump(mode="json"),
         "evidence": bundle.name_of(bundle.evidence(criterion.id)),
         "steps": [step.model_dump(mode="json", exclude_defaults=True) for step in steps],
     }
@@ -75,11 +78,14 @@ def _show(terminal: Terminal, bundle: Bundle, criterion: Criterion, every_step: 
     verdict, folder = bundle.read_verdict(criterion.id), bundle.evidence(criterion.id)
     word = "undecided" if verdict is None else verdict.verdict or f"{verdict.value:.2f}"
     terminal.line(coloured(word), "  ", safe(criterion.id, "bold"), f"  {' '.join(criterion.text.split())}")
-    steps = bundle.read_lines(bundle.steps(criterion.id), StepRecord)
-    for step in steps if every_step else steps[-1:]:
-        _show_step(terminal, step, folder, every_step)
-    if verdict and (every_step or not steps):
-        terminal.line(f"  {verdict.reason}")
+    if judgement := bundle.read_if_there(bundle.judgement(criterion.id), Judgement):
+        show_judgement(terminal, bundle, criterion, judgement, every_step)
+    else:
+        steps = bundle.read_lines(bundle.steps(criterion.id), StepRecord)
+        for step in steps if every_step else steps[-1:]:
+            show_step(terminal, step, folder, every_step)
+        if verdict and (every_step or not steps):
+            terminal.line(f"  {verdict.reason}")
     if verdict and verdict.log:
         log = bundle.root / verdict.log.lstrip("/")
         terminal.line(safe(f"  {log}", "dim"))
@@ -88,18 +94,3 @@ def _show(terminal: Terminal, bundle: Bundle, criterion: Criterion, every_step: 
     if every_step and (folder / "trace.zip").exists():
         terminal.line(safe(f"  Playwright trace: {folder / 'trace.zip'}", "dim"))
     terminal.line()
-
-
-def _show_step(terminal: Terminal, step: StepRecord, folder: Path, in_full: bool) -> None:
-    action = str(step.step)
-    terminal.line(f"  {step.number:>2} ", coloured(step.outcome), f"  {action if in_full else action[:110]}")
-    notes = [f"console: {error}" for error in step.console_errors[:5]] + [f"dialog: {one}" for one in step.dialogs[:5]]
-    notes += [
-        f"request: {one.method} {one.url} {one.failure or one.status}"
-        for one in step.requests
-        if one.failure or (one.status or 0) >= 400
-    ][:5]
-    for line in (step.detail, *(notes if in_full or not went_well(step) else ())):
-        terminal.line(f"     {' '.join(line.split())}")
-    if step.screenshot:
-        terminal.line(safe(f"     {folder / step.screenshot}", "dim"))

@@ -16,7 +16,7 @@ from orchestrator.errors import BadInput, Fault
 from orchestrator.gateway.providers import find_provider, split_model
 from orchestrator.sandbox import cleanup
 from orchestrator.sandbox.engine import Engine
-from orchestrator.settings import load_settings
+from orchestrator.settings import Settings, load_settings
 
 _GB = 1 << 30
 
@@ -29,7 +29,7 @@ class Check:
 
 
 def doctor(arguments: Namespace, terminal: Terminal) -> bool:
-    checks = [*run_until_interrupted(_check_engine(), terminal), *_check_host(), _check_settings()]
+    checks = [*run_until_interrupted(_check_engine(), terminal), *_check_host(), *_check_settings()]
     is_ready = all(check.state != "fail" for check in checks)
     if terminal.as_json:
         terminal.json({"ok": is_ready, "checks": [asdict(check) for check in checks]})
@@ -81,15 +81,25 @@ def _check_host() -> list[Check]:
     ]
 
 
-def _check_settings() -> Check:
+def _check_settings() -> list[Check]:
     try:
         settings = load_settings()
-        if not settings.model or settings.model.partition(":")[0] == "rehearsal":
-            return Check("model", "ok", "none named in orchestrate.yaml, so `run` rehearses unless given --model")
-        find_provider(split_model(settings.model)[0], settings)
     except BadInput as error:
-        return Check("model", "fail", str(error))
-    return Check("model", "ok", f"{settings.model}; its key is set, and was not tried")
+        return [Check("model", "fail", str(error))]
+    return [
+        _check_model("model", settings.model, settings, "`run` rehearses unless given --model"),
+        _check_model("judge", settings.judge, settings, "grading is by probes unless given --judge"),
+    ]
+
+
+def _check_model(name: str, model: str | None, settings: Settings, otherwise: str) -> Check:
+    if not model or model.partition(":")[0] in ("rehearsal", "external", "none"):
+        return Check(name, "ok", model or f"none named in orchestrate.yaml, so {otherwise}")
+    try:
+        find_provider(split_model(model)[0], settings)
+    except BadInput as error:
+        return Check(name, "fail", str(error))
+    return Check(name, "ok", f"{model}; its key is set, and was not tried")
 
 
 def clean(arguments: Namespace, terminal: Terminal) -> bool:

@@ -9,6 +9,14 @@ _EPILOG = """\
 Try it with no model and no key:  orchestrate run --harness codex --task re-042
 Exit status: 0 done (whatever the score), 1 unscored or a check failed, 2 bad input, 130 interrupted."""
 
+_TASK = "a bundled id or a folder"
+_SEAT = """\
+  orchestrate seat                          list the open seats and their cases
+  orchestrate seat SEAT next ROLE           take a case, as evaluator, adversary or arbiter
+  orchestrate seat TICKET TOOL [ARGUMENT]   use one of the case's tools
+  orchestrate seat TICKET brief             show the case again
+  orchestrate seat SEAT mcp ROLE            offer all this as an MCP server on stdio"""
+
 
 def _at_least_one(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
@@ -35,7 +43,8 @@ def make_parser() -> argparse.ArgumentParser:
 
     run = command("run", "trials:run", "run an agent on a task and grade its work")
     run.add_argument("--harness", help="a bundled name or a folder")
-    _add_trial_flags(run, task_required=False)
+    run.add_argument("--task", help=_TASK)
+    _add_grading_flags(run)
     run.add_argument("--model", help="provider:name, or rehearsal:SAMPLE (default: a rehearsal, which is free)")
     run.add_argument("--command", help="what the shell harness runs")
     run.add_argument("--files", nargs="+", action="extend", metavar="PATH", help="copy into the work folder first")
@@ -46,10 +55,36 @@ def make_parser() -> argparse.ArgumentParser:
     run.add_argument("--resume", type=Path, metavar="BUNDLE", help="finish a trial that was interrupted or unscored")
 
     grade = command("grade", "trials:grade", "grade work that was done elsewhere")
-    _add_trial_flags(grade, task_required=True)
+    grade.add_argument("--task", required=True, help=_TASK)
+    _add_grading_flags(grade)
     source = grade.add_mutually_exclusive_group(required=True)
     source.add_argument("--workspace", type=Path, metavar="DIR", help="a folder that replaces the app's")
     source.add_argument("--patch", type=Path, metavar="FILE", help="a diff against the app's folder")
+
+    regrade = command("regrade", "trials:regrade", "grade a stored submission again, into a new bundle")
+    regrade.add_argument("bundle", type=Path, metavar="BUNDLE", help="or a folder of bundles")
+    regrade.add_argument("--task", help="the same task with other criteria (default: the bundle's copy)")
+    _add_grading_flags(regrade)
+
+    seat = command("seat", "seat:sit", "judge the cases of a run that has --judge external")
+    seat.formatter_class, seat.epilog = argparse.RawDescriptionHelpFormatter, _SEAT
+    seat.add_argument("where", nargs="?", metavar="SEAT|TICKET")
+    seat.add_argument("verb", nargs="?", metavar="VERB")
+    seat.add_argument("words", nargs="*", metavar="ARGUMENT")
+    seat.add_argument("--wait", type=float, default=60, metavar="S", help="how long next waits (default: 60)")
+    seat.add_argument("--short", action="store_true", help="leave out the role's standing instructions")
+
+    calibrate = command("calibrate", "calibration:calibrate", "measure a judge on samples whose verdicts are known")
+    calibrate.add_argument("--task", nargs="+", action="extend", required=True, help="bundled ids or folders")
+    _add_grading_flags(calibrate)
+    calibrate.add_argument("--sample", nargs="+", action="extend", metavar="NAME", help="only these (default: all)")
+    calibrate.add_argument("--without-probes", action="store_true", help="keep the probes from the judges")
+    calibrate.add_argument("--at-once", type=_at_least_one, default=1, metavar="N", help="samples graded together")
+
+    replay = command("replay", "replay:replay", "take a bundle's cited steps again, with no model")
+    replay.add_argument("bundle", type=Path, metavar="BUNDLE")
+    replay.add_argument("criterion", nargs="?", metavar="CRITERION", help="only this one")
+    replay.add_argument("--on", choices=("submission", "original"), default="submission", help="the app to rebuild")
 
     verify = command("verify", "bundles:verify", "check a bundle's hashes, audit and score, offline")
     verify.add_argument("bundle", type=Path, metavar="BUNDLE")
@@ -69,9 +104,12 @@ def make_parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _add_trial_flags(parser: argparse.ArgumentParser, task_required: bool) -> None:
-    parser.add_argument("--task", required=task_required, help="a bundled id or a folder")
-    parser.add_argument("--judge", help="none: grade by probes alone (default)")
+def _add_grading_flags(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--judge", help="provider:name, external, rehearsal, or none for probes alone")
+    parser.add_argument("--adversary", help="provider:name, external or none (default: as --judge)")
+    parser.add_argument("--max-judge-cost", type=float, metavar="USD", help="cap on a trial's judges (default: 5)")
+    parser.add_argument("--max-judge-tokens", type=_at_least_one, metavar="N", help="cap on their tokens")
+    parser.add_argument("--seat", metavar="NAME", help="a name for the external judge's seat")
     parser.add_argument("--verifier", help="a bundled name or a folder (default: the task's)")
     parser.add_argument("--out", type=Path, metavar="DIR", help="where the bundle goes (default: runs)")
     parser.add_argument(

@@ -1,17 +1,24 @@
 """A result, for people."""
 
 import shlex
+from collections import Counter
 from pathlib import Path
 
 from rich.text import Text
 
-from orchestrator.bundle.records import Result, Spend
+from orchestrator.bundle.records import FOR_REVIEW, CriterionResult, Result, Spend
 from orchestrator.cli.terminal import Cell, Terminal, safe
 
 _STYLES = {"pass": "green", "ok": "green", "fail": "red", "failed": "red", "hung": "red", "crashed": "red"}
+_STYLES |= {"scored": "green", "same": "green", "differs": "red"}
 _FLAGS = {
     "undeclared-model": "A model other than the one that you named answered: see system.served_models in result.json.",
     "blocked-request": "The gateway blocked a request: see agent/calls.jsonl.",
+    "undeclared-judge": "A judge other than the one that you named answered: see calls.jsonl under evidence/.",
+}
+_NOTES = {
+    "none": "Graded by probes alone: no evaluator or adversary ran. To get them, add --judge provider:model.",
+    "rehearsal": "The evaluator and the adversary were a stand-in that follows the probes.",
 }
 
 
@@ -26,9 +33,10 @@ def _money(spend: Spend) -> str:
 
 
 def _system(result: Result) -> str:
-    if not result.system:
-        return "work handed in"
-    return f"{result.system.harness} {result.system.version}" + f", {result.system.model}" * bool(result.system.model)
+    system, regraded = result.system, f", regraded from {result.regrades.trial}" if result.regrades else ""
+    if not system:
+        return f"work handed in{regraded}"
+    return f"{system.harness} {system.version}" + f", {system.model}" * bool(system.model) + regraded
 
 
 def show_result(terminal: Terminal, result: Result, bundle: Path) -> None:
@@ -40,8 +48,9 @@ def show_result(terminal: Terminal, result: Result, bundle: Path) -> None:
     else:
         _show_criteria(terminal, result)
     terminal.line()
-    terminal.table(("", ""), [(safe(name, "dim"), text) for name, text in _details(result)])
-    terminal.line(safe("bundle", "dim"), f"  {bundle}")
+    details = _details(result)
+    terminal.table(("", ""), [(safe(name, "dim"), text) for name, text in details])
+    terminal.line(safe("bundle".ljust(max((len(name) for name, _ in details), default=0)), "dim"), f"  {bundle}")
     for note in _notes(result, bundle):
         terminal.line()
         terminal.line(note)
@@ -52,7 +61,7 @@ def _show_criteria(terminal: Terminal, result: Result) -> None:
         [
             coloured(one.verdict or f"{one.value:.2f}"),
             one.id + " (keeps)" * one.keeps,
-            safe(one.reason, "dim" if one.verdict == "pass" else ""),
+            _marks(one) + safe(one.reason, "dim" if one.verdict == "pass" else ""),
         ]
         for one in result.criteria
     ]
@@ -63,14 +72,38 @@ def _show_criteria(terminal: Terminal, result: Result) -> None:
     terminal.line(safe(f"scored {result.score:.2f}", "bold"), tally if result.solved is not None else "")
 
 
+def _marks(criterion: CriterionResult) -> Text:
+    return safe("".join(f"[{mark}] " for mark in criterion.marks), "yellow")
+
+
+def _judging(result: Result) -> list[tuple[str, str]]:
+    judged, spend = [one for one in result.criteria if one.evaluator], result.cost.judges
+    marks = Counter(mark for one in judged for mark in one.marks)
+    controls = Counter(one.control for one in judged if one.control)
+    details = []
+    if judged:
+        passed = sum(one.evaluator == "pass" for one in judged)
+        details.append(("evaluator", f"{result.judge}: passed {passed} of {len(judged)}"))
+        changed = ", ".join(f"{marks[mark]} {mark}" for mark in ("overturned", "restored", "disputed") if marks[mark])
+        details.append(("adversary", f"{result.adversary}: {changed or 'upheld all'}" if result.adversary else "none"))
+        details += [("control", ", ".join(f"{count} {word}" for word, count in controls.items()))] * bool(controls)
+        details.append(("audit", "every verdict has its evidence"))
+    if spend.requests:
+        details.append(("judges", f"{spend.requests} calls, {_usage(spend)}"))
+    return details
+
+
+def _usage(spend: Spend) -> str:
+    return f"{spend.input_tokens:,} tokens in, {spend.output_tokens:,} out, {_money(spend)}"
+
+
 def _details(result: Result) -> list[tuple[str, str]]:
     details, spend, submission = [], result.cost.agent, result.submission
     if result.stopped:
         why = f": {result.stopped_detail}" if result.stopped_detail else ""
         details.append(("agent", f"{result.stopped} after {result.seconds.get('agent', 0):.1f} s{why}"))
     if spend and spend.requests:
-        usage = f"{spend.input_tokens:,} tokens in, {spend.output_tokens:,} out, {_money(spend)}"
-        details.append(("model", f"{spend.requests} calls, {'free' if result.rehearsal else usage}"))
+        details.append(("model", f"{spend.requests} calls, {'free' if result.rehearsal else _usage(spend)}"))
     if result.cost.discarded.requests:
         details.append(
             ("lost", f"{result.cost.discarded.requests} calls in earlier tries, {_money(result.cost.discarded)}")
@@ -79,11 +112,11 @@ def _details(result: Result) -> list[tuple[str, str]]:
         names = [one.path for one in submission.left_out]
         left_out = f"; left out: {', '.join(names[:5])}{' and more' * (len(names) > 5)}" if names else ""
         details.append(("files", f"{submission.written} written, {submission.deleted} deleted{left_out}"))
-    return details
+    return details + _judging(result)
 
 
 def _notes(result: Result, bundle: Path) -> list[Text]:
-    notes = [safe(_FLAGS.get(flag, flag), "yellow") for flag in result.flags]
+    notes = [safe(_FLAGS.get(flag, flag), "yellow") for flag in result.flags if flag != "review"]
     where = shlex.quote(str(bundle))
     if result.score is None:
         kept = "The submission is kept, so the agent will not run again. " if result.submission else ""
@@ -92,8 +125,6 @@ def _notes(result: Result, bundle: Path) -> list[Text]:
             if result.cause != "task"
             else notes
         )
-    if result.judge == "none":
-        notes.append(
-            safe("Graded by probes alone: no evaluator or adversary ran, and this release has neither.", "dim")
-        )
-    return notes
+    if doubtful := [one.id for one in result.criteria if FOR_REVIEW.intersection(one.marks)]:
+        notes.append(safe(f"For review: {', '.join(doubtful)}.\n  orchestrate explain {where} {doubtful[0]}", "yellow"))
+    return notes + [safe(_NOTES.get(result.judge), "dim")] * (result.judge in _NOTES)

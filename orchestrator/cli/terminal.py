@@ -44,9 +44,11 @@ class Terminal(Progress):
     def line(self, *parts: Cell) -> None:
         self._out.print(Text.assemble(*(safe(part) if isinstance(part, str) else part for part in parts)))
 
-    def table(self, headings: Sequence[str], rows: Sequence[Sequence[Cell]]) -> None:
+    def table(self, headings: Sequence[str], rows: Sequence[Sequence[Cell]], is_headed: bool = False) -> None:
+        """Off a terminal the headings are left out, unless the rows would mean nothing without them."""
         cells = [[safe(cell) if isinstance(cell, str) else cell for cell in row] for row in rows]
         if not self._out.is_terminal:
+            cells = [list(map(safe, headings))] * is_headed + cells
             widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
             for row in cells:
                 padded = (" ".join(cell.plain.split()).ljust(width) for cell, width in zip(row, widths, strict=True))

@@ -5,6 +5,7 @@ from typing import Protocol
 
 from orchestrator.browser.proxy import Ports
 from orchestrator.errors import OrchestrateError
+from orchestrator.tree.folders import Files
 
 
 class AppFailed(OrchestrateError):
@@ -34,5 +35,8 @@ class App(Protocol):
     @property
     def identity(self) -> str:
         """Equal for apps that behave alike."""
+
+    async def source(self) -> Files:
+        """Its files before any build, without ignored paths."""
 
     def built(self) -> AbstractAsyncContextManager[BuiltApp]: ...

@@ -11,12 +11,15 @@ from orchestrator.task.criteria import Criterion
 _PNG = b"\x89PNG\r\n\x1a\n"
 
 
+def recorded_steps(bundle: Bundle, criterion: str) -> list[StepRecord]:
+    return bundle.read_lines(bundle.steps(criterion), StepRecord)
+
+
 def cited_steps(bundle: Bundle, verdict: Verdict) -> list[StepRecord]:
-    records = bundle.read_lines(bundle.steps(verdict.criterion), StepRecord)
-    return [record for record in records if record.number in verdict.steps]
+    return [record for record in recorded_steps(bundle, verdict.criterion) if record.number in verdict.steps]
 
 
-def _has_screenshot(bundle: Bundle, record: StepRecord) -> bool:
+def has_screenshot(bundle: Bundle, record: StepRecord) -> bool:
     if not record.screenshot or "/" in record.screenshot:
         return False
     path = bundle.evidence(record.criterion) / record.screenshot
@@ -36,7 +39,7 @@ def missing_evidence(bundle: Bundle, criterion: Criterion, verdict: Verdict, cit
         if not any(bundle.name_of(log) == verdict.log and bundle.holds(log) for log in logs):
             return "the log that it cites is missing"
         return None if verdict.verdict == "fail" else "a log can stand in for a render only in a failure"
-    if lost := next((record for record in cited if not _has_screenshot(bundle, record)), None):
+    if lost := next((record for record in cited if not has_screenshot(bundle, record)), None):
         return f"step {lost.number} has no screenshot"
     if not any(record.step.goto and went_well(record) for record in cited):
         return "it cites no successful render"

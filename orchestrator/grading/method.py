@@ -12,6 +12,7 @@ from orchestrator.bundle.folder import Bundle
 from orchestrator.bundle.records import Facts, Submission, Verdict
 from orchestrator.errors import BadInput
 from orchestrator.formats import Format, Model, Name, read_yaml
+from orchestrator.grading.seats.case import Panel
 from orchestrator.progress import Progress
 from orchestrator.task.criteria import Criterion
 from orchestrator.task.folder import Task
@@ -25,6 +26,10 @@ class VerifierSpec(Model):
     name: Name
     method: str
     description: str = ""
+    judged: bool = False
+    """Whether its method needs a judge."""
+    with_judge: str | None = None
+    """The bundled verifier that takes its place when a judge is named."""
     settings: dict[str, Any] = Field(default_factory=dict)
 
 
@@ -43,6 +48,7 @@ class Bench(Generic[Subject]):
     original: Subject
     browser: Callable[[], Awaitable[Chromium]]
     progress: Progress
+    panel: Panel | None = None
 
 
 class Method(Protocol[Subject]):

@@ -2,10 +2,11 @@
 
 import posixpath
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+import yaml
 from docker.utils.build import PatternMatcher
 
 from orchestrator.errors import BadInput
@@ -28,6 +29,11 @@ class Task:
     hidden: Files
     """hidden/ without its samples, which never grade anyone."""
 
+    def without_probes(self) -> "Task":
+        criteria = tuple(criterion.model_copy(update={"probe": None}) for criterion in self.criteria)
+        text = yaml.safe_dump(Criteria(format=1, criteria=criteria).model_dump(mode="json", exclude_defaults=True))
+        return replace(self, criteria=criteria, hidden=self.hidden.plus("hidden/criteria.yaml", text.encode()))
+
     def file(self, name: str) -> bytes:
         """A file by its path inside the task's folder."""
         path = spell(posixpath.normpath(name))
@@ -40,8 +46,20 @@ class Task:
 def load_task(folder: Path, blobs: Blobs) -> Task:
     spec = read_yaml(folder / "task.yaml", TaskSpec)
     criteria = read_yaml(folder / "hidden" / "criteria.yaml", Criteria).criteria
-    visible = _visible(folder, spec, blobs)
     hidden = read_folder(folder / "hidden", blobs, lambda path, _: path == "samples").tree
+    return _task(folder, spec, criteria, _visible(folder, spec, blobs), Files(under("hidden", hidden), blobs))
+
+
+def load_copy(folder: Path, visible: Files, hidden: Files) -> Task:
+    """A bundle's copy, whose modes and links are known only from its listing."""
+    spec = read_yaml(folder / "task.yaml", TaskSpec)
+    criteria = read_yaml(folder / "hidden" / "criteria.yaml", Criteria).criteria
+    return _task(folder, spec, criteria, dict(visible.tree), hidden)
+
+
+def _task(
+    folder: Path, spec: TaskSpec, criteria: tuple[Criterion, ...], visible: dict[str, Entry], hidden: Files
+) -> Task:
     found = tuple(path for path, entry in visible.items() if path.startswith("attachments/") and entry.kind == "file")
     task = Task(
         folder=folder,
@@ -49,8 +67,8 @@ def load_task(folder: Path, blobs: Blobs) -> Task:
         criteria=criteria,
         history=_history(folder, spec, visible),
         attachments=found if spec.attachments is None else _attachments(folder, spec.attachments, visible),
-        visible=Files(visible, blobs),
-        hidden=Files(under("hidden", hidden), blobs),
+        visible=Files(visible, hidden.blobs),
+        hidden=hidden,
     )
     for step in (step for criterion in criteria for step in criterion.probe or ()):
         for name in step.upload.files if step.upload else ():

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from orchestrator.errors import BadInput
-from orchestrator.formats import Format, Model, read_yaml
+from orchestrator.formats import Format, Model, Name, digest, read_yaml
 from orchestrator.task.folder import Task
 from orchestrator.tree.entries import Tree
 from orchestrator.tree.folders import Files
@@ -13,6 +13,8 @@ class SampleSpec(Model):
     format: Format = 1
     fails: tuple[str, ...] = ()
     flaw: str | None = None
+    kind: Name | None = None
+    """Of the flaw, such as stub. `calibrate` groups by it."""
     deletes: tuple[str, ...] = ()
 
 
@@ -21,6 +23,10 @@ class Sample:
     name: str
     spec: SampleSpec
     files: Files
+
+    @property
+    def digest(self) -> str:
+        return digest([self.files.digest, self.spec.deletes])
 
 
 def load_samples(task: Task) -> dict[str, Sample]:

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from pydantic import Field, field_validator
 
 from orchestrator.formats import Format, Model, Name
-from orchestrator.task.steps import Viewport
+from orchestrator.task.steps import Address, Viewport
 from orchestrator.tree.ignore import Ignore
 
 Port = Annotated[int, Field(ge=1, le=65535)]
@@ -30,6 +30,8 @@ class App(Model):
     ports: tuple[Port, ...] = ()
     source: str | None = None
     ignore: tuple[str, ...] = ()
+    scaffold: bool = False
+    """The app is only a starting point, so there is no original to compare with."""
 
     @field_validator("workdir")
     @classmethod
@@ -65,6 +67,8 @@ class Limits(Model):
     cost: float = Field(5, gt=0, description="US dollars")
     tokens: int | None = Field(None, gt=0)
     requests: int = Field(500, gt=0)
+    judge_cost: float = Field(5, gt=0, description="US dollars")
+    judge_tokens: int | None = Field(None, gt=0)
 
     @field_validator("memory", "disk", "output", "submission", mode="before")
     @classmethod
@@ -79,7 +83,7 @@ class Limits(Model):
 
 
 class Selection(Model):
-    page: str = "/"
+    page: Address = "/"
     region: str | tuple[float, float, float, float] | None = None
 
 

@@ -37,6 +37,7 @@ def _shorthand(key: str) -> BeforeValidator:
     return BeforeValidator(lambda value: value if isinstance(value, dict | Model | None) else {key: value})
 
 
+Address = Annotated[str, AfterValidator(_local_address)]
 Matcher = Annotated[str, AfterValidator(_valid_pattern)]
 Wording = Annotated[str, Field(pattern=r"\S"), AfterValidator(_valid_pattern)]
 Point = tuple[float, float]
@@ -118,11 +119,27 @@ class Scroll(MaybeTarget):
     by: Point
 
 
+class MadeFile(Model):
+    """With no text, a picture in the format that its name asks for."""
+
+    name: str = Field(pattern=r"^[^/\\]{1,200}$")
+    text: str | None = Field(None, max_length=100_000)
+
+    @model_validator(mode="after")
+    def _has_content(self) -> Self:
+        if self.text is None and not self.name.lower().endswith((".png", ".jpg", ".jpeg", ".gif", ".webp")):
+            raise ValueError("give the file's text, or a name that ends in .png, .jpg, .gif or .webp")
+        return self
+
+
 class Upload(Target):
-    files: tuple[str, ...] = Field(min_length=1)
+    files: tuple[str, ...] = ()
+    make: MadeFile | None = None
 
     @model_validator(mode="after")
     def _inside_the_task(self) -> Self:
+        if not (self.files or self.make):
+            raise ValueError("give files (paths inside the task) or make ({name: a.csv, text: ...})")
         if any(PurePosixPath(name).is_absolute() or ".." in PurePosixPath(name).parts for name in self.files):
             raise ValueError("name files by their path inside the task's folder, such as hidden/logo.png")
         return self
@@ -156,6 +173,10 @@ class Measure(Bounds):
     tolerance: float = Field(1, ge=0)
     of: Target | None = None
     side: Side | None = None
+
+
+class Measuring(Target):
+    style: tuple[str, ...] = Field((), max_length=12)
 
 
 class Expect(MaybeTarget):
@@ -195,7 +216,7 @@ class Expect(MaybeTarget):
 
 
 class Step(Model):
-    goto: Annotated[str, AfterValidator(_local_address)] | None = None
+    goto: Address | None = None
     reload: bool | None = None
     back: bool | None = None
     viewport: Viewport | None = None
@@ -210,12 +231,15 @@ class Step(Model):
     drag: Drag | None = None
     scroll: Scroll | None = None
     upload: Upload | None = None
+    wait: float | None = Field(None, gt=0, le=60)
     expect: Expect | None = None
+    measure: Measuring | None = None
+    look: bool | None = None
 
     @model_validator(mode="before")
     @classmethod
     def _bare_word(cls, value: Any) -> Any:
-        return {value: True} if value in ("reload", "back") else value
+        return {value: True} if value in ("reload", "back", "look") else value
 
     @model_validator(mode="after")
     def _does_one_thing(self) -> Self:
@@ -228,11 +252,16 @@ class Step(Model):
         return next(name for name, value in self if value)
 
     @property
+    def is_action(self) -> bool:
+        return self.verb not in ("expect", "measure", "look")
+
+    @property
     def is_interaction(self) -> bool:
-        return self.verb not in ("goto", "dialog", "expect")
+        return self.is_action and self.verb not in ("goto", "dialog", "wait")
 
     def __str__(self) -> str:
-        return f"{self.verb} {_flow(self.model_dump(mode='json', exclude_defaults=True)[self.verb])}"
+        value = self.model_dump(mode="json", exclude_defaults=True)[self.verb]
+        return self.verb if value is True else f"{self.verb} {_flow(value)}"
 
 
 def _flow(value: Any) -> str:

@@ -5,9 +5,9 @@ import shutil
 from collections.abc import Mapping
 from pathlib import Path
 
-from orchestrator.bundle.folder import Bundle, write_record
+from orchestrator.bundle.folder import Bundle, write_record, write_whole
 from orchestrator.formats import Format, Model
-from orchestrator.tree.entries import Entry, tree_digest
+from orchestrator.tree.entries import Blobs, Entry, tree_digest
 from orchestrator.tree.folders import Files
 
 _FOLDERS = {
@@ -40,6 +40,26 @@ def copy_inputs(bundle: Bundle, parts: Mapping[str, Files]) -> None:
                 path.parent.mkdir(parents=True, exist_ok=True)
                 shutil.copyfile(files.blobs.folder / entry.sha256, path)
     write_record(bundle.inputs, Listing(parts={part: dict(files.tree) for part, files in parts.items()}))
+
+
+def read_inputs(bundle: Bundle, blobs: Blobs) -> dict[str, Files]:
+    """The inputs as they were. The bundle must have been verified."""
+    parts = bundle.read(bundle.inputs, Listing).parts
+    for part, tree in parts.items():
+        for name in (name for name, entry in tree.items() if entry.sha256):
+            with (folder_of(bundle, part) / name.lstrip("/")).open("rb") as file:
+                blobs.add(file)
+    return {part: Files(tree, blobs) for part, tree in parts.items()}
+
+
+def carry_over(earlier: Bundle, bundle: Bundle) -> None:
+    """The agent's work, for a regrade. The record of `collect` comes last, since it says that all is there."""
+    for path in (earlier.agent, earlier.submission.parent, earlier.stage("work"), earlier.stage("collect")):
+        copy = bundle.root / earlier.name_of(path)
+        if path.is_dir():
+            shutil.copytree(path, copy, dirs_exist_ok=True)
+        elif path.exists():
+            write_whole(copy, earlier.read_bytes(path))
 
 
 def differences(bundle: Bundle, path: Path, entry: Entry) -> list[str]:

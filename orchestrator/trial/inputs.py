@@ -6,14 +6,18 @@ from pathlib import Path
 from typing import Any
 
 from orchestrator import locations
+from orchestrator.bundle.folder import Bundle
 from orchestrator.errors import BadInput
+from orchestrator.formats import read_yaml
 from orchestrator.grading.method import Method, Methods, VerifierSpec, load_verifier
 from orchestrator.harness.spec import Harness, load_harness
-from orchestrator.task.folder import Task, load_task
+from orchestrator.task.folder import Task, load_copy, load_task
 from orchestrator.tree.entries import Blobs, Entry, spell
 from orchestrator.tree.folders import Files, under
+from orchestrator.trial.copies import read_inputs
 from orchestrator.trial.plan import Sources
 from orchestrator.trial.track import Track
+from orchestrator.trial.verify import verify
 
 
 @dataclass(frozen=True)
@@ -42,18 +46,27 @@ def _source(kind: locations.Kind, folder: Path) -> str:
     return folder.name if locations.bundled(kind).get(folder.name) == folder else str(folder)
 
 
-def load_inputs(sources: Sources, catalogue: Catalogue, blobs: Blobs) -> Inputs:
+def load_inputs(sources: Sources, catalogue: Catalogue, blobs: Blobs, wants_judge: bool = False) -> Inputs:
     """An empty `sources.verifier` means the task's own choice, or else its track's."""
-    task = load_task(locations.find("task", sources.task), blobs)
+    earlier = Bundle(Path(sources.earlier)) if sources.earlier else None
+    parts = _stored(earlier, catalogue, blobs) if earlier else {}
+    if earlier and not sources.task:
+        task = load_copy(earlier.task, parts["task_visible"], parts["task_hidden"])
+    else:
+        task = load_task(locations.find("task", sources.task), blobs)
+    if earlier and task.visible.digest != parts["task_visible"].digest:
+        raise BadInput(
+            f"--task: {task.folder} differs outside hidden/ from the task that the agent was given. "
+            "Only criteria and other hidden files may change in a regrade."
+        )
+    task = task.without_probes() if sources.without_probes else task
     if not (track := catalogue.tracks.get(task.spec.track)):
         known = ", ".join(catalogue.tracks)
         raise BadInput(
             f'{task.folder / "task.yaml"}: track: there is no track "{task.spec.track}". Use one of: {known}.'
         )
     track.check(task)
-    name = task.spec.verifier or track.verifier
-    is_beside_the_task = name not in locations.bundled("verifier") and (task.folder / name).is_dir()
-    folder = locations.find("verifier", sources.verifier or (str(task.folder / name) if is_beside_the_task else name))
+    folder = locations.find("verifier", sources.verifier) if sources.verifier else _usual(task, track, wants_judge)
     verifier, method = load_verifier(folder, catalogue.methods)
     if method.needs != track.offers:
         raise BadInput(
@@ -61,19 +74,33 @@ def load_inputs(sources: Sources, catalogue: Catalogue, blobs: Blobs) -> Inputs:
         )
     method.check(task)
     harness = load_harness(locations.find("harness", sources.harness), blobs) if sources.harness else None
-    parts = {"task_visible": task.visible, "task_hidden": task.hidden, "verifier": Files.of(folder, blobs)}
+    parts |= {"task_visible": task.visible, "task_hidden": task.hidden, "verifier": Files.of(folder, blobs)}
     if harness:
         parts["harness"] = harness.files
     paths = [Path(name).expanduser().resolve() for name in sources.files]
     if paths:
         parts["files"] = Files({path: entry for one in paths for path, entry in _read(one, blobs).items()}, blobs)
-    resolved = Sources(
-        task=_source("task", task.folder),
-        verifier=_source("verifier", folder),
-        harness=harness and _source("harness", harness.folder),
-        files=tuple(map(str, paths)),
-    )
-    return Inputs(resolved, task, track, verifier, method, harness, parts)
+    resolved = {
+        "task": sources.task and _source("task", task.folder),
+        "verifier": _source("verifier", folder),
+        "harness": harness and _source("harness", harness.folder),
+        "files": tuple(map(str, paths)),
+    }
+    return Inputs(sources.model_copy(update=resolved), task, track, verifier, method, harness, parts)
+
+
+def _stored(bundle: Bundle, catalogue: Catalogue, blobs: Blobs) -> dict[str, Files]:
+    if problems := verify(bundle, catalogue.methods):
+        raise BadInput(f"{bundle.root} does not verify ({problems[0]}). Restore it from a copy.")
+    return read_inputs(bundle, blobs)
+
+
+def _usual(task: Task, track: Track, wants_judge: bool) -> Path:
+    name = task.spec.verifier or track.verifier
+    is_beside_the_task = name not in locations.bundled("verifier") and (task.folder / name).is_dir()
+    folder = locations.find("verifier", str(task.folder / name) if is_beside_the_task else name)
+    judged = read_yaml(folder / "verifier.yaml", VerifierSpec).with_judge
+    return locations.find("verifier", judged) if judged and wants_judge else folder
 
 
 def _read(path: Path, blobs: Blobs) -> dict[str, Entry]:

@@ -1,12 +1,13 @@
 """The result, worked out from a bundle's records. Sealing writes it, and `verify` works it out again."""
 
 import statistics
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from orchestrator.bundle.folder import Bundle
 from orchestrator.bundle.records import (
+    FOR_REVIEW,
     Cost,
     CriterionResult,
     FaultRecord,
@@ -73,16 +74,18 @@ def assemble(
         stopped_detail=facts.stopped_detail,
         rehearsal=plan.sample is not None,
         judge=plan.judge,
+        adversary=plan.adversary,
+        regrades=plan.regrades,
         verifier=plan.verifier,
         score=method.score(list(verdicts.values())) if is_scored else None,
         solved=all(one.verdict == "pass" for one in verdicts.values()) if is_scored and not by_degree else None,
         progress=statistics.fmean(new) if new else None,
         criteria=tuple(_criterion(criterion, verdicts.get(criterion.id)) for criterion in criteria),
         metrics=facts.metrics,
-        flags=facts.flags + _flags(plan, calls),
+        flags=facts.flags + _flags(plan, calls, _judge_calls(bundle), verdicts.values()),
         system=plan.system and SystemResult(**dict(plan.system), served_models=_served(calls)),
         submission=submission and _submission(submission),
-        cost=_cost(plan, calls, discarded_calls(bundle)),
+        cost=_cost(plan, calls, bundle),
         created=plan.created,
         tries=len(bundle.tries()) + 1,
         seconds=facts.seconds,
@@ -96,21 +99,30 @@ def assemble(
 
 def _criterion(criterion: Criterion, verdict: Verdict | None) -> CriterionResult:
     if verdict is None:
-        return CriterionResult(id=criterion.id, verdict=None, value=None, keeps=criterion.keeps, reason=None)
-    return CriterionResult(
-        id=criterion.id, verdict=verdict.verdict, value=verdict.value, keeps=criterion.keeps, reason=verdict.reason
-    )
+        return CriterionResult(id=criterion.id, verdict=None, value=None, keeps=criterion.keeps)
+    shared = verdict.model_dump(include=set(CriterionResult.model_fields))
+    return CriterionResult(id=criterion.id, keeps=criterion.keeps, **shared)
+
+
+def _judge_calls(bundle: Bundle) -> list[Call]:
+    return [call for path in bundle.judge_calls() for call in bundle.read_lines(path, Call)]
 
 
 def _served(calls: Sequence[Call]) -> tuple[str, ...]:
     return tuple(sorted({call.served_model for call in calls if call.served_model}))
 
 
-def _flags(plan: TrialPlan, calls: Sequence[Call]) -> tuple[str, ...]:
+def _flags(
+    plan: TrialPlan, calls: Sequence[Call], judges: Sequence[Call], verdicts: Iterable[Verdict]
+) -> tuple[str, ...]:
     declared = ((plan.system and plan.system.model) or "").partition(":")[2]
     raised = {
         "undeclared-model": plan.sample is None and not all(is_snapshot_of(one, declared) for one in _served(calls)),
         "blocked-request": any(call.outcome == "blocked" and call.status != 402 for call in calls),
+        "undeclared-judge": any(
+            call.served_model and not is_snapshot_of(call.served_model, call.requested_model or "") for call in judges
+        ),
+        "review": any(FOR_REVIEW.intersection(verdict.marks) for verdict in verdicts),
     }
     return tuple(flag for flag, is_raised in raised.items() if is_raised)
 
@@ -124,7 +136,10 @@ def _submission(submission: Submission) -> SubmissionResult:
     )
 
 
-def _cost(plan: TrialPlan, calls: Sequence[Call], discarded: Sequence[Call]) -> Cost:
+def _cost(plan: TrialPlan, calls: Sequence[Call], bundle: Bundle) -> Cost:
+    judges = _judge_calls(bundle)
+    discarded = discarded_calls(bundle) + [call for earlier in bundle.tries() for call in _judge_calls(earlier)]
     # What work handed in from elsewhere cost is unknown.
     agent = total(calls) if plan.system else None
-    return Cost(usd=agent and total([*calls, *discarded]).usd, agent=agent, discarded=total(discarded))
+    usd = agent and total([*calls, *judges, *discarded]).usd
+    return Cost(usd=usd, agent=agent, judges=total(judges), discarded=total(discarded))

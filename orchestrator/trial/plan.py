@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from orchestrator.bundle.records import Earlier
 from orchestrator.formats import Format, Model, Name
 from orchestrator.task.spec import Limits
 
@@ -14,10 +15,12 @@ class System(Model):
 
 
 class HandedIn(Model):
-    """Work that was done elsewhere, for `grade`."""
+    """Work that was done elsewhere, for `grade` and `calibrate`."""
 
-    kind: Literal["workspace", "patch"]
+    kind: Literal["workspace", "patch", "sample"]
     path: str
+    """Or the sample's name."""
+    digest: str | None = None
 
 
 class Sources(Model):
@@ -27,6 +30,9 @@ class Sources(Model):
     verifier: str
     harness: str | None = None
     files: tuple[str, ...] = ()
+    earlier: str | None = None
+    """A bundle that supplies the submission, and the task too if none is named."""
+    without_probes: bool = False
 
 
 class TrialPlan(Model):
@@ -37,6 +43,8 @@ class TrialPlan(Model):
     track: str
     verifier: str
     judge: str
+    adversary: str | None = None
+    regrades: Earlier | None = None
     system: System | None
     handed_in: HandedIn | None
     limits: Limits

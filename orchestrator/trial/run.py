@@ -11,7 +11,9 @@ from orchestrator.bundle.manifest import check_manifest
 from orchestrator.bundle.records import FaultRecord, Result, Stage
 from orchestrator.errors import BadInput, Fault, as_fault
 from orchestrator.gateway.calls import total
+from orchestrator.grading.seats.purse import Purse
 from orchestrator.trial import stages
+from orchestrator.trial.copies import carry_over
 from orchestrator.trial.funding import discarded_calls
 from orchestrator.trial.inputs import load_inputs
 from orchestrator.trial.outcome import assemble, audit
@@ -33,7 +35,7 @@ async def run_trial(plan: TrialPlan, worker: Worker, tries: int = TRIES) -> Fini
     if changed := [name for name, digest in plan.digests.items() if inputs.digests.get(name) != digest]:
         raise BadInput(f"Since {plan.id} was planned, these changed: {', '.join(changed)}. Restore them, or run anew.")
     with worker.store.open(plan) as bundle:
-        trial = Trial(plan, inputs, bundle, worker)
+        trial = Trial(plan, inputs, bundle, worker, Purse(plan.limits.judge_cost, plan.limits.judge_tokens))
         if bundle.manifest.exists():
             if problems := check_manifest(bundle):
                 raise BadInput(f"{bundle.root} was changed after it was sealed ({problems[0]}). Restore it first.")
@@ -54,6 +56,8 @@ async def _try(trial: Trial, tries: int) -> FaultRecord | None:
     record, spent_before = None, None
     for number in range(1, tries + 1):
         try:
+            if trial.plan.sources.earlier and not bundle.has_finished("collect"):
+                carry_over(Bundle(Path(trial.plan.sources.earlier)), bundle)
             _clear_the_way(trial, record)
             spent = total(discarded_calls(bundle)).known_usd
             # The user who resumes a trial grants a new cap. Our own retries share one.

@@ -9,11 +9,13 @@ from orchestrator.bundle import manifest
 from orchestrator.bundle.folder import write_record
 from orchestrator.bundle.records import Facts, FaultRecord, Result, Submission
 from orchestrator.grading.method import Bench
+from orchestrator.grading.seats.case import Panel
 from orchestrator.sandbox.engine import to_the_end
 from orchestrator.trial.copies import copy_inputs
 from orchestrator.trial.funding import open_gateway
 from orchestrator.trial.measuring import measured
 from orchestrator.trial.outcome import assemble
+from orchestrator.trial.panel import convene
 from orchestrator.trial.track import Setup, Trial, Workplace
 
 
@@ -30,7 +32,7 @@ async def up_to_sealing(trial: Trial, lost_usd: float) -> None:
 async def prepare(trial: Trial) -> Setup:
     async with measured(trial, "prepare") as found:
         setup = await trial.inputs.track.prepare(trial)
-        await trial.inputs.method.prepare(_bench(trial, setup))
+        await trial.inputs.method.prepare(bench_of(trial, setup))
         found.facts = Facts(versions={"orchestrate": __version__, "python": platform.python_version()}) | setup.facts
     await trial.worker.store.keep(trial.bundle, "prepare")
     return setup
@@ -55,8 +57,9 @@ async def grade(trial: Trial, setup: Setup) -> None:
     async with measured(trial, "grade") as found:
         submission = bundle.read_submission()
         if undecided := [one for one in trial.inputs.task.criteria if not bundle.verdict(one.id).exists()]:
-            subject = setup.subject(submission)
-            found.facts = await trial.inputs.method.grade(_bench(trial, setup), submission, subject, undecided)
+            async with convene(trial, len(undecided)) as panel:
+                bench, subject = bench_of(trial, setup, panel), setup.subject(submission)
+                found.facts = await trial.inputs.method.grade(bench, submission, subject, undecided)
     await trial.worker.store.keep(bundle, "grade")
 
 
@@ -74,6 +77,6 @@ async def seal(trial: Trial, fault: FaultRecord | None) -> Result:
     return result
 
 
-def _bench(trial: Trial, setup: Setup) -> Bench[Any]:
+def bench_of(trial: Trial, setup: Setup, panel: Panel | None = None) -> Bench[Any]:
     original = setup.subject(Submission())
-    return Bench(trial.inputs.task, trial.bundle, original, trial.worker.browser, trial.worker.progress)
+    return Bench(trial.inputs.task, trial.bundle, original, trial.worker.browser, trial.worker.progress, panel)

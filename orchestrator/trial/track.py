@@ -9,6 +9,7 @@ from orchestrator.bundle.folder import Bundle
 from orchestrator.bundle.records import Facts, Submission
 from orchestrator.gateway.rehearsal import Script
 from orchestrator.gateway.server import Gateway
+from orchestrator.grading.seats.purse import Purse
 from orchestrator.task.folder import Task
 from orchestrator.tree.folders import Files
 from orchestrator.trial.plan import HandedIn, TrialPlan
@@ -24,6 +25,8 @@ class Trial:
     inputs: "Inputs"
     bundle: Bundle
     worker: "Worker"
+    purse: Purse
+    """The judges' money, which the tries of one command share."""
 
 
 class Workplace(Protocol):

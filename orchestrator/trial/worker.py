@@ -13,6 +13,7 @@ import aiohttp
 from orchestrator import locations
 from orchestrator.browser.chromium import Chromium
 from orchestrator.errors import Fault
+from orchestrator.grading.seats.hall import Hall
 from orchestrator.progress import Progress
 from orchestrator.sandbox import cleanup, labels
 from orchestrator.sandbox.engine import Engine, to_the_end
@@ -37,12 +38,15 @@ class Worker:
     store: Store
     budget: Budget = field(default_factory=OwnCap)
     progress: Progress = field(default_factory=Progress)
+    seat: str | None = None
+    """The name for the open seat, should a trial need one."""
 
     def __post_init__(self) -> None:
         self.blobs = Blobs(_scratch_folder())
         self._stack = contextlib.AsyncExitStack()
         self._connecting = asyncio.Lock()
         self._containers: Containers | None = None
+        self._hall: Hall | None = None
         self._http: aiohttp.ClientSession | None = None
 
     @contextlib.asynccontextmanager
@@ -67,6 +71,15 @@ class Worker:
 
     async def browser(self) -> Chromium:
         return (await self.containers()).browser
+
+    async def hall(self) -> Hall:
+        async with self._connecting:
+            if self._hall is None:
+                self._hall = await self._stack.enter_async_context(Hall.opened(self.seat))
+                self.progress.say(
+                    f"The seat is open. To take a case:\n  orchestrate seat {self._hall.name} next evaluator"
+                )
+            return self._hall
 
     def http(self) -> aiohttp.ClientSession:
         if self._http is None:

@@ -2,6 +2,7 @@ format: 1
 name: probes
 method: probes
 description: Runs each criterion's probe in the browser. No model is involved.
+with_judge: judges
 settings:
   # Criteria graded at once, each with its own app and profile.
   parallel: 4

@@ -1,23 +1,27 @@
 """A task's image, and a submission laid over it for grading."""
 
+import asyncio
 import contextlib
 import time
 from collections.abc import AsyncIterator
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, replace
 
+from orchestrator.errors import Fault
 from orchestrator.formats import digest
 from orchestrator.grading.app import AppFailed
 from orchestrator.sandbox.container import Resources, Sandbox
 from orchestrator.sandbox.engine import Engine
 from orchestrator.sandbox.images import Image
-from orchestrator.sandbox.transfer import write_tree
+from orchestrator.sandbox.transfer import read_tree, write_tree
 from orchestrator.sandbox.tunnel import TunnelClosed
 from orchestrator.task.spec import App, Limits
 from orchestrator.tracks.web.server import Server
 from orchestrator.tree.archive import Unreadable
-from orchestrator.tree.entries import Blobs, Changes
+from orchestrator.tree.entries import Blobs, Changes, Tree
 from orchestrator.tree.folders import Files
+
+MAX_ORIGINAL_BYTES = 2 << 30
 
 
 @dataclass(frozen=True)
@@ -31,6 +35,12 @@ class Site:
         limits = self.limits
         resources = Resources(limits.memory, limits.cpus, limits.processes, limits.disk)
         return Sandbox.open(self.engine, self.image, resources, role, harness)
+
+    async def read_original(self, sandbox: Sandbox, blobs: Blobs) -> Tree:
+        try:
+            return (await read_tree(sandbox, self.app.workdir, self.app.ignored, blobs, MAX_ORIGINAL_BYTES)).tree
+        except Unreadable as error:
+            raise Fault("task", f"The task's {self.app.workdir} cannot be read: {error}. Add to app.ignore.") from error
 
 
 @contextlib.asynccontextmanager
@@ -75,11 +85,20 @@ class WebApp:
     site: Site
     changes: Changes
     blobs: Blobs
+    scratch: Blobs
 
     @property
     def identity(self) -> str:
         parts = (self.site.app, self.site.limits, self.changes)
         return digest([self.site.image.id, *(part.model_dump(mode="json") for part in parts)])
+
+    async def source(self) -> Files:
+        async with self.site.sandbox("source") as sandbox:
+            original = await self.site.read_original(sandbox, self.scratch)
+        await asyncio.to_thread(self.blobs.copy_to, self.scratch, self.changes.written)
+        deleted = set(self.changes.deleted)
+        kept = {path: entry for path, entry in original.items() if path not in deleted}
+        return Files(kept | self.changes.written, self.scratch)
 
     @contextlib.asynccontextmanager
     async def built(self) -> AsyncIterator[Built]:

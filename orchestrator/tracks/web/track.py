@@ -40,7 +40,7 @@ class WebSetup:
         return script_for(harness.spec.rehearsal, files, deletes, closing)
 
     def subject(self, submission: Submission) -> WebApp:
-        return WebApp(self.site, submission.changes, self.trial.bundle.blobs)
+        return WebApp(self.site, submission.changes, self.trial.bundle.blobs, self.trial.worker.blobs)
 
 
 class WebTrack:

@@ -1,28 +1,29 @@
 """The agent's container, from its first command to the submission."""
 
 import asyncio
+import posixpath
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
 from orchestrator.bundle.records import Facts, Submission
-from orchestrator.errors import BadInput, Fault
+from orchestrator.errors import BadInput
 from orchestrator.gateway.server import Gateway
 from orchestrator.harness.launch import INPUTS, Assignment, run_agent
 from orchestrator.sandbox.container import Sandbox
 from orchestrator.sandbox.transfer import read_tree, write_tree
+from orchestrator.task.samples import Sample, choose_sample
 from orchestrator.tracks.web import service
 from orchestrator.tracks.web.prompt import write_prompt
 from orchestrator.tracks.web.server import Server
 from orchestrator.tracks.web.site import Site
 from orchestrator.tree import diff
 from orchestrator.tree.archive import Unreadable
-from orchestrator.tree.entries import Changes, Entry, LeftOut, Tree, unspell
+from orchestrator.tree.entries import Changes, Entry, LeftOut, Tree, parents, spell, unspell
 from orchestrator.tree.folders import Files, Snapshot, read_folder
 from orchestrator.trial.plan import HandedIn
 from orchestrator.trial.track import Trial
 
-MAX_ORIGINAL_BYTES = 2 << 30
 MAX_LISTED = 1000
 # Room for the archive's own headers.
 _FRAMING_BYTES = 160 << 20
@@ -38,13 +39,7 @@ class WebWorkplace:
 
     @classmethod
     async def enter(cls, trial: Trial, site: Site, sandbox: Sandbox) -> "WebWorkplace":
-        try:
-            original = await read_tree(
-                sandbox, site.app.workdir, site.app.ignored, trial.worker.blobs, MAX_ORIGINAL_BYTES
-            )
-        except Unreadable as error:
-            raise Fault("task", f"The task's {site.app.workdir} cannot be read: {error}. Add to app.ignore.") from error
-        return cls(trial, site, sandbox, original.tree)
+        return cls(trial, site, sandbox, await site.read_original(sandbox, trial.worker.blobs))
 
     async def work(self, gateway: Gateway | None) -> Facts:
         inputs, system, app, limits = self.trial.inputs, self.trial.plan.system, self.site.app, self.site.limits
@@ -72,6 +67,10 @@ class WebWorkplace:
         if handed_in.kind == "workspace":
             taken = read_folder(path, blobs, ignored)
             _check_is_the_app(path, taken.tree, self.original)
+        elif handed_in.kind == "sample":
+            taken = _without_ignored(
+                _laid_over(self.original, choose_sample(self.trial.inputs.task, handed_in.path)), self.site
+            )
         elif diff.git_is_installed():
             taken = _without_ignored(await asyncio.to_thread(diff.apply_patch, path, self.original, blobs), self.site)
         else:
@@ -101,6 +100,12 @@ class WebWorkplace:
         return await read_tree(
             self.sandbox, self.site.app.workdir, self.site.app.ignored, self.trial.worker.blobs, room
         )
+
+
+def _laid_over(original: Tree, sample: Sample) -> Tree:
+    deleted = {spell(posixpath.normpath(path)) for path in sample.spec.deletes}
+    kept = {path: entry for path, entry in original.items() if deleted.isdisjoint((path, *parents(path)))}
+    return {**kept, **sample.files.tree}
 
 
 def _in_original_mode(entry: Entry, original: Entry | None) -> Entry:

@@ -1,0 +1,1 @@
+"""Making and checking tasks, and measuring graders with their samples."""

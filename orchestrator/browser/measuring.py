@@ -1,0 +1,41 @@
+"""`measure`: the boxes, styles and painted colours of what is shown."""
+
+import contextlib
+
+from orchestrator.browser import sight
+from orchestrator.browser.actions import Done
+from orchestrator.browser.pixels import Picture, main_colours
+from orchestrator.browser.search import Searcher, Unmet
+from orchestrator.browser.sight import Facts
+from orchestrator.browser.tab import PageMoved
+from orchestrator.task.steps import Measuring
+
+_MAX_MEASURED = 12
+_USUAL_STYLES = ("color", "background-color", "font-size")
+
+
+async def measure(searcher: Searcher, target: Measuring) -> Done:
+    tab, reason = searcher.tab, "the page kept changing"
+    await searcher.settle("soon")
+    async for _ in searcher.moments():
+        with contextlib.suppress(PageMoved):
+            census = await searcher.census(target, "all", hover=False)
+            reason = census.why_none(target)
+            if matches := census.matches(target):
+                found = await sight.facts_of_each(tab, matches[:_MAX_MEASURED], target.style or _USUAL_STYLES)
+                picture, (x, y) = await tab.picture(), await tab.ask("scrollOffset")
+                more = [f"and {len(matches) - len(found)} more"] if len(matches) > len(found) else []
+                return Done("\n".join([*(_line(facts, picture, x, y) for facts in found), *more]), found[0].box)
+    raise Unmet(reason)
+
+
+def _line(facts: Facts, picture: Picture, x: float, y: float) -> str:
+    left, top, right, bottom = facts.box
+    colours = main_colours(picture, (left - x, top - y, right - x, bottom - y))
+    parts = [
+        f"left {left:.0f}, top {top:.0f}, right {right:.0f}, bottom {bottom:.0f}",
+        f"width {right - left:.0f}, height {bottom - top:.0f}",
+        *(f"{name}: {value}" for name, value in facts.style.items()),
+        *([f"painted {', '.join(f'{colour} {share:.0%}' for colour, share in colours)}"] if colours else []),
+    ]
+    return f"{facts.description}: {'; '.join(parts)}"

@@ -1,0 +1,1 @@
+"""Grading by an evaluator and an adversary. Start reading at hearing.py."""

@@ -1,0 +1,59 @@
+"""A model's conversation about a case, through pydantic-ai."""
+
+from collections.abc import Awaitable, Callable
+
+from pydantic_ai.messages import (
+    BinaryContent,
+    ModelMessage,
+    ModelRequest,
+    ModelRequestPart,
+    ModelResponse,
+    SystemPromptPart,
+    ToolReturnPart,
+    UserPromptPart,
+)
+from pydantic_ai.models import ModelRequestParameters
+from pydantic_ai.tools import ToolDefinition
+
+from orchestrator.grading.seats.case import Case, Message
+from orchestrator.grading.seats.schemas import schema_of
+
+Ask = Callable[[list[ModelMessage], ModelRequestParameters], Awaitable[ModelResponse | str]]
+"""Text stands for a reply that could not be read, and says why."""
+
+
+def _content(message: Message) -> str | list[str | BinaryContent]:
+    pictures = [BinaryContent(picture.data, media_type=picture.media_type) for picture in message.pictures]
+    return [message.text, *pictures] if pictures else message.text
+
+
+def _offer(case: Case) -> ModelRequestParameters:
+    tools = [
+        ToolDefinition(
+            name=tool.name, description=tool.description, parameters_json_schema=schema_of(tool.arguments), strict=False
+        )
+        for tool in case.offered
+    ]
+    return ModelRequestParameters(function_tools=tools)
+
+
+async def converse(case: Case, ask: Ask, is_spent: Callable[[], bool] = lambda: False) -> None:
+    history: list[ModelMessage] = []
+    parts: list[ModelRequestPart] = [SystemPromptPart(case.instructions), UserPromptPart(_content(await case.open()))]
+    while not case.is_closed:
+        if not case.is_pressed and is_spent():
+            parts.append(UserPromptPart(case.press().text))
+        reply = await ask([*history, ModelRequest(parts)], _offer(case))
+        if isinstance(reply, str) or not (reply.tool_calls or reply.text):
+            problem = reply if isinstance(reply, str) else f"The reply was empty ({reply.finish_reason})."
+            parts.append(UserPromptPart(case.ask_again(problem).text))
+            continue
+        history += [ModelRequest(parts), reply]
+        if reply.text:
+            case.heard(reply.text)
+        parts = [
+            ToolReturnPart(
+                call.tool_name, _content(await case.call(call.tool_name, call.args or {})), call.tool_call_id
+            )
+            for call in reply.tool_calls
+        ] or [UserPromptPart(case.ask_again("The reply was prose, with no tool call.").text)]

@@ -1,0 +1,90 @@
+"""A model as judge. Each conversation has a gateway of its own, which holds the key and meters it."""
+
+import asyncio
+import contextlib
+import tempfile
+from collections.abc import AsyncIterator
+from dataclasses import dataclass
+
+import httpx2
+from pydantic_ai.direct import model_request
+from pydantic_ai.exceptions import AgentRunError
+from pydantic_ai.messages import ModelMessage, ModelResponse
+from pydantic_ai.models import Model, ModelRequestParameters
+from pydantic_ai.settings import ModelSettings
+
+from orchestrator.errors import Fault
+from orchestrator.gateway.meter import Allowance, Meter
+from orchestrator.gateway.protocol import WireProtocol
+from orchestrator.gateway.server import Gateway
+from orchestrator.gateway.upstream import Upstream
+from orchestrator.grading.seats.case import Case, NoVerdict
+from orchestrator.grading.seats.clients import model_for
+from orchestrator.grading.seats.conversation import converse
+from orchestrator.grading.seats.purse import Account
+
+_MAX_REQUESTS = 1000
+# The gateway retries, and gives up on a silent provider, so the client need only outwait it.
+_PATIENCE_SECONDS = 3600
+
+
+@dataclass(frozen=True)
+class HostedSeat:
+    protocol: WireProtocol
+    upstream: Upstream
+    model: str
+    account: Account
+
+    async def hear(self, case: Case) -> None:
+        account, costs = self.account, [0.0]
+        settings = ModelSettings(
+            max_tokens=case.limits.reply_tokens, max_retries=0, timeout=_PATIENCE_SECONDS, cache=True
+        )
+
+        async def ask(messages: list[ModelMessage], offer: ModelRequestParameters) -> ModelResponse | str:
+            if account.purse.spent >= 1:
+                raise NoVerdict(
+                    "The judges' cap is used up. Regrade with a higher --max-judge-cost or --max-judge-tokens."
+                )
+            before, calls = account.spent, len(meter.calls)
+            try:
+                return await model_request(model, messages, model_settings=settings, model_request_parameters=offer)
+            except (AgentRunError, httpx2.HTTPError, ValueError, TypeError, KeyError, AttributeError) as error:
+                return _unreadable(error, meter, calls, case)
+            finally:
+                costs.append(account.spent - before)
+
+        def is_spent() -> bool:
+            # Room is kept for one more examining call and for the verdict, each about as dear as the last.
+            ceiling = account.portion * case.limits.cost_shares.get(case.role, 1)
+            return len(costs) > 1 and account.spent + 2 * costs[-1] > ceiling
+
+        async with self._connected(case) as (model, meter):
+            account.meters.append(meter)
+            await converse(case, ask, is_spent)
+
+    @contextlib.asynccontextmanager
+    async def _connected(self, case: Case) -> AsyncIterator[tuple[Model, Meter]]:
+        allowance = Allowance(self.account.purse.usd, _MAX_REQUESTS, self.account.purse.tokens)
+        # Every request repeats the one before it, pictures and all. The transcript holds each thing once.
+        log = case.folder / "calls.jsonl"
+        gateway = Gateway(self.protocol, self.upstream, self.model, allowance, log, keep_requests=False)
+        with tempfile.TemporaryDirectory(prefix="orchestrate-") as folder:
+            socket = f"{folder}/gateway"
+            server = await asyncio.get_running_loop().create_unix_server(gateway.server, socket)
+            transport = httpx2.AsyncHTTPTransport(uds=socket, verify=False)
+            async with gateway.serving(), httpx2.AsyncClient(transport=transport, trust_env=False) as http:
+                with contextlib.closing(server):
+                    yield model_for(self.protocol.name, self.model, gateway.token, http), gateway.meter
+
+
+def _unreadable(error: Exception, meter: Meter, calls_before: int, case: Case) -> str:
+    """The gateway saw what really happened, so its record places the blame."""
+    if fault := meter.fault:
+        cause = "judge" if fault.cause == "provider" else fault.cause
+        raise Fault(cause, f"The {case.role} could not be asked. {fault}", temporary=fault.temporary) from error
+    if len(meter.calls) == calls_before:
+        raise Fault("judge", f"The {case.role} could not be asked: {error}") from error
+    if (call := meter.calls[-1]).outcome != "completed":
+        raise NoVerdict(f"A request of the {case.role} was {call.outcome} ({call.detail}).") from error
+    return f"The reply could not be read ({type(error).__name__})."
