@@ -50,7 +50,7 @@ class Actor:
     ) -> Reached:
         """Waits until the target is shown, still and open to the mouse."""
         reason = "the page kept changing"
-        async for moment in self._searcher.moments():
+        async for moment in self._searcher.looks(every=4):
             with contextlib.suppress(PageMoved):
                 census = await self._searcher.census(target, "best", hover=True)
                 reason, moving = census.why_none(target), False

@@ -12,6 +12,9 @@ from orchestrator.browser.tab import PageMoved
 from orchestrator.task.steps import Bounds, Expect, Side, Target
 
 _SIGNS_OF_LIFE = (Target(css="button, input, select, textarea, img, svg, canvas, video"), Target(text=r"/\S+/"))
+# In moments, which are a quarter of a second apart at most.
+_GLANCE_EVERY = 3
+_HOVER_AFTER = 3
 
 
 def side_of(box: Box, side: Side) -> float:
@@ -31,7 +34,8 @@ class Checker:
 
     async def expect(self, expect: Expect) -> Done:
         unmet = Unmet("the page kept changing")
-        async for moment in self._searcher.moments():
+        hovered_at = -_HOVER_AFTER
+        async for moment in self._searcher.looks(None if expect.bounds else _GLANCE_EVERY):
             try:
                 with contextlib.suppress(PageMoved):
                     if not expect.has_target:
@@ -39,7 +43,8 @@ class Checker:
                     if expect.bounds:
                         return await self._counted(expect, expect.bounds)
                     # What fades in comes first, since moving the mouse may close what is open.
-                    return await self._any(expect, hover=moment % 6 == 3)
+                    hovered_at = moment if (hover := moment - hovered_at >= 2 * _HOVER_AFTER) else hovered_at
+                    return await self._any(expect, hover)
             except Unmet as error:
                 unmet = error
         raise unmet

@@ -17,7 +17,7 @@ _USUAL_STYLES = ("color", "background-color", "font-size")
 async def measure(searcher: Searcher, target: Measuring) -> Done:
     tab, reason = searcher.tab, "the page kept changing"
     await searcher.settle("soon")
-    async for _ in searcher.moments():
+    async for _ in searcher.looks():
         with contextlib.suppress(PageMoved):
             census = await searcher.census(target, "all", hover=False)
             reason = census.why_none(target)

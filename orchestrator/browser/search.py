@@ -17,6 +17,7 @@ QUIET_SECONDS = 0.15
 SETTLE_SECONDS = 2.5
 _LONGEST_PAUSE = 0.25
 _MAX_HOVERS = 60
+_FIRST_LOOKS = 2
 
 Need = Literal["any", "best", "all"]
 
@@ -65,6 +66,25 @@ class Searcher:
                 return
             count += 1
             await self.tab.run(min(_LONGEST_PAUSE, 0.04 * count))
+
+    async def looks(self, every: int | None = None) -> AsyncIterator[int]:
+        """The moments at which a look could find something new, since each costs screenshots.
+
+        Those are the first few, the last, and any after the page has stirred. Some changes show in no document that we
+        watch, so whatever may be short-lived is also looked for at `every` few moments.
+        """
+        deadline, seen = self.tab.seconds_run + self._wait_seconds, None
+        async for moment in self.moments():
+            is_due = moment < _FIRST_LOOKS or self.tab.seconds_run >= deadline or (every and moment % every == 0)
+            if is_due or seen is None or seen != await self._at_rest():
+                yield moment
+                seen = await self._at_rest() if moment >= _FIRST_LOOKS - 1 else None
+
+    async def _at_rest(self) -> tuple[int, int] | None:
+        """What names the page's state, unless it is about to change."""
+        state = await self._activity("soon")
+        is_busy = state["pending"] or self.journal.in_flight or not state["loaded"]
+        return None if is_busy else (self.tab.document, state["changes"])
 
     def stirred(self) -> None:
         self._changed_at = self.tab.seconds_run

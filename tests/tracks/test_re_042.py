@@ -36,7 +36,8 @@ async def test_noop_passes_only_what_was_to_be_kept(trial):
 async def test_first_command_is_a_rehearsal_through_codex_s_own_tools(tmp_path, provider):
     ran = await orchestrate("run", "--harness", "codex", "--task", "re-042", cwd=tmp_path)
     assert ran.code == 0, ran.err
-    assert all(words in ran.out for words in ("scored 1.00", "This was a rehearsal", "--model openai:", "no evaluator"))
+    assert all(words in ran.out for words in ("scored 1.00", "This was a rehearsal", "--model openai:"))
+    assert all(words in ran.out for words in ("passed 7 of 7", "upheld all", "6 differs", "has its evidence"))
     [bundle] = (tmp_path / "runs").glob("re-042-*")
     items = [json.loads(line).get("item", {}) for line in (bundle / "agent" / "stdout.log").read_text().splitlines()]
     assert {"file_change", "command_execution"} <= {item.get("type") for item in items}

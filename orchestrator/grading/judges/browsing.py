@@ -38,7 +38,8 @@ class Browsing:
             await self.desk.close(act.on)
         records, stop = await self._perform(act.steps, act.on)
         parts = [self._report(records, act.on), stop]
-        if records and records[-1].screenshot and (act.screenshot or any(one.step.is_action for one in records)):
+        has_acted = any(step.is_action for step in (*act.steps, *(one.step for one in records[:1])))
+        if records and records[-1].screenshot and (act.screenshot or has_acted):
             seen = await self._look(act.on, whole=False)
             return Message("\n".join(filter(None, [*parts, seen.text])), seen.pictures if act.screenshot else ())
         return Message("\n".join(filter(None, parts)))

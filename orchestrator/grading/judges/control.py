@@ -45,9 +45,10 @@ def blocked_at(trail: Trail, on_original: Sequence[StepRecord]) -> StepRecord | 
 
 
 def is_settled(trail: Trail, on_original: Sequence[StepRecord]) -> bool:
-    """A check that differs settles nothing while an action is to come: it may only have seen a new button."""
+    """A check that differs may only have seen a new button, so the next action is tried too."""
     acts_later = any(record.step.is_action for record in trail.records[len(on_original) :])
-    return blocked_at(trail, on_original) is not None or (not acts_later and _check_differs(trail, on_original))
+    has_differed = _check_differs(trail, on_original) and (on_original[-1].step.is_action or not acts_later)
+    return has_differed or blocked_at(trail, on_original) is not None
 
 
 def without_actions(trail: Trail, blocked: StepRecord) -> Trail:

@@ -11,6 +11,7 @@ from orchestrator.grading.judges.evidence import citation
 from orchestrator.task.steps import Step
 
 _MAX_NOTES = 3
+_NEW_VISIT = "(a new visit, from fresh state)"
 
 
 def as_yaml(step: Step) -> str:
@@ -26,7 +27,7 @@ def step_lines(records: Sequence[StepRecord], cited: Collection[int] = ()) -> It
     """Only our own lines start at the margin, so a page cannot pass its text off as a step."""
     for index, record in enumerate(records):
         if index and record.visit != records[index - 1].visit:
-            yield f"(a new visit, on the {record.on}, from fresh state)"
+            yield _NEW_VISIT if record.on == records[index - 1].on else f"(on the {record.on})"
         yield f"{citation(record)} {record.outcome} {as_yaml(record.step)[:600]}" + " (cited)" * (
             record.number in cited
         )
