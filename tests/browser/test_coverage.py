@@ -9,7 +9,7 @@ from aiohttp import web
 from orchestrator.browser.chromium import Visit
 from orchestrator.browser.coverage import Coverage
 from orchestrator.browser.session import Recording
-from orchestrator.grading.reach import reach
+from orchestrator.grading.reach.lines import reach
 from orchestrator.task.steps import Step, Viewport
 from tests.browser.conftest import CONDITIONS, serving
 

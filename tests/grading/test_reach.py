@@ -5,8 +5,9 @@ import string
 import pytest
 
 from orchestrator.browser.coverage import Coverage, Function, Script
-from orchestrator.grading.reach import Reach, reach
-from orchestrator.grading.sourcemap import SourceMap
+from orchestrator.grading.reach.lines import reach
+from orchestrator.grading.reach.records import Reach
+from orchestrator.grading.reach.sourcemap import SourceMap
 from orchestrator.tree.diff import write_diff
 from orchestrator.tree.entries import Changes
 

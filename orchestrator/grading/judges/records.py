@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from orchestrator.formats import Format, Model, Name
-from orchestrator.grading.reach import Reach
+from orchestrator.grading.reach.records import Reach
 
 Words = Annotated[str, Field(pattern=r"\S", max_length=2000)]
 Citation = Annotated[str, Field(max_length=100)]

@@ -11,7 +11,7 @@ from orchestrator.grading.judges import control
 from orchestrator.grading.judges.docket import Docket
 from orchestrator.grading.judges.evidence import Evidence
 from orchestrator.grading.judges.records import Finding, Tested
-from orchestrator.grading.reach import reach
+from orchestrator.grading.reach.lines import reach
 from orchestrator.grading.visits import Logbook
 
 

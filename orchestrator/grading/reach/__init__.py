@@ -1,0 +1,1 @@
+"""Which changed lines ran in the browser. Start reading at lines.py."""
