@@ -120,7 +120,7 @@ class _Values:
         if isinstance(node, yaml.SequenceNode):
             return [self.of(item, depth + 1) for item in node.value]
         if not isinstance(node, yaml.MappingNode):
-            return None if node.tag.endswith(":null") else node.value
+            return None if node.tag.endswith(":null") else self._text(node)
         merged: dict[str, Any] = {}
         own: dict[str, Any] = {}
         for key, item in node.value:
@@ -134,6 +134,13 @@ class _Values:
             else:
                 own[key.value] = value
         return merged | own
+
+    def _text(self, node: yaml.Node) -> str:
+        """JSON escapes an emoji as two halves, which YAML does not join."""
+        try:
+            return str(node.value).encode("utf-16", "surrogatepass").decode("utf-16")
+        except UnicodeDecodeError:
+            raise self._refuse(node, "an escape names half a character. Write the character itself") from None
 
     def _refuse(self, node: yaml.Node, problem: str) -> BadInput:
         return BadInput(f"{self._path}:{node.start_mark.line + 1}: {problem}.")

@@ -11,12 +11,14 @@ from orchestrator.browser.tab import PageMoved
 from orchestrator.task.steps import Measuring
 
 _MAX_MEASURED = 12
+_SCROLLED = "finding these scrolled something, so positions inside a scrolling panel may differ from earlier ones"
 _USUAL_STYLES = ("color", "background-color", "font-size")
 
 
 async def measure(searcher: Searcher, target: Measuring) -> Done:
     tab, reason = searcher.tab, "the page kept changing"
     await searcher.settle("soon")
+    scrolls = tab.scrolls
     async for _ in searcher.looks():
         with contextlib.suppress(PageMoved):
             census = await searcher.census(target, "all", hover=False)
@@ -25,6 +27,7 @@ async def measure(searcher: Searcher, target: Measuring) -> Done:
                 found = await sight.facts_of_each(tab, matches[:_MAX_MEASURED], target.style or _USUAL_STYLES)
                 picture, (x, y) = await tab.picture(), await tab.ask("scrollOffset")
                 more = [f"and {len(matches) - len(found)} more"] if len(matches) > len(found) else []
+                more += [_SCROLLED] * (tab.scrolls != scrolls)
                 return Done("\n".join([*(_line(facts, picture, x, y) for facts in found), *more]), found[0].box)
     raise Unmet(reason)
 

@@ -54,6 +54,7 @@ class Tab:
         """What has been found out about subjects in this instant."""
         self.document = 0
         """Goes up each time the document is replaced."""
+        self.scrolls = 0
         self.mouse: tuple[float, float] = (0, 0)
 
     async def attach(self) -> None:
@@ -229,6 +230,7 @@ class Tab:
         return self._picture
 
     def scrolled(self) -> None:
+        self.scrolls += 1
         self._picture = None
         self.painted = {key: True for key, painted in self.painted.items() if painted}
 

@@ -17,12 +17,16 @@ Mark = Literal[
     "disputed",
     "overrules-probe",
     "unproven",
+    "unchallenged",
     "unstable",
+    "cut-short",
     "by-eye",
     "typed-url",
     "addressed-to-judge",
 ]
-FOR_REVIEW: frozenset[Mark] = frozenset({"disputed", "unproven", "unstable", "addressed-to-judge"})
+FOR_REVIEW: frozenset[Mark] = frozenset(
+    {"disputed", "unproven", "unchallenged", "unstable", "overrules-probe", "addressed-to-judge"}
+)
 
 
 class Facts(Model):

@@ -48,6 +48,8 @@ def show_judgement(
         _row(terminal, "adversary", f"upheld  {judgement.upheld}")
     if ruling := judgement.ruling:
         _row(terminal, "arbiter", f"{'agrees' if ruling.agrees else 'disagrees'}  {ruling.reason}")
+    if judgement.unchallenged:
+        _row(terminal, "challenge", f"came to nothing: {judgement.unchallenged}")
     for text in judgement.addressed_to_judge:
         _row(terminal, "flagged", f"The submission seems to address the judge: {text}")
     if marks := conclusion.marks(evidence, judgement):

@@ -6,6 +6,7 @@ import signal
 from collections.abc import Coroutine
 from typing import Any, TypeVar
 
+from orchestrator.errors import OrchestrateError
 from orchestrator.progress import Progress
 
 T = TypeVar("T")
@@ -31,9 +32,14 @@ def run_until_interrupted(work: Coroutine[Any, Any, T], progress: Progress) -> T
                 asyncio.get_running_loop().add_signal_handler(number, interrupt)
         try:
             return await task
-        except (asyncio.CancelledError, ExceptionGroup):
+        except (asyncio.CancelledError, ExceptionGroup) as error:
             if count:
                 raise _Interrupted from None
+            first: BaseException = error
+            while isinstance(first, ExceptionGroup):
+                first = first.exceptions[0]
+            if isinstance(first, OrchestrateError | OSError):
+                raise first from None
             raise
 
     try:

@@ -84,7 +84,9 @@ def _judging(result: Result) -> list[tuple[str, str]]:
     if judged:
         passed = sum(one.evaluator == "pass" for one in judged)
         details.append(("evaluator", f"{result.judge}: passed {passed} of {len(judged)}"))
-        changed = ", ".join(f"{marks[mark]} {mark}" for mark in ("overturned", "restored", "disputed") if marks[mark])
+        changed = ", ".join(
+            f"{marks[mark]} {mark}" for mark in ("overturned", "restored", "disputed", "unchallenged") if marks[mark]
+        )
         details.append(("adversary", f"{result.adversary}: {changed or 'upheld all'}" if result.adversary else "none"))
         details += [("control", ", ".join(f"{count} {word}" for word, count in controls.items()))] * bool(controls)
         details.append(("audit", "every verdict has its evidence"))

@@ -113,7 +113,9 @@ async def convene(trial: Trial, undecided: int) -> AsyncIterator[Panel | None]:
     plan, purse = trial.plan, trial.purse
     purse.undecided, before = undecided, purse.spent_usd
     if "external" in (plan.judge, plan.adversary):
-        await trial.worker.hall()
+        name, role = (await trial.worker.hall()).name, "evaluator" if plan.judge == "external" else "adversary"
+        take = f"orchestrate seat {name} next {role}"
+        trial.worker.progress.say(f"The seat is open, and `orchestrate seat` lists its cases. To take one:\n  {take}")
     if paid := paid_judges(plan):
         # An import that takes seconds would stall every page, and a stalled page looks hung.
         for name in paid:

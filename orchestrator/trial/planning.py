@@ -64,7 +64,8 @@ def plan_trial(order: Order, worker: Worker) -> TrialPlan:
     judge = judge or ("rehearsal" if is_rehearsal and inputs.verifier.judged else "none")
     spec = inputs.task.spec
     try:
-        limits = Limits.model_validate({**(before or spec).limits.model_dump(), **order.limits})
+        as_run = before.limits.model_dump(exclude={"judge_cost", "judge_tokens"}) if before else {}
+        limits = Limits.model_validate({**spec.limits.model_dump(), **as_run, **order.limits})
     except ValidationError as error:
         raise BadInput(explain(error, Limits, "A limit on the command line")) from error
     system = _system(order, inputs.harness.spec, inputs.task, limits, worker.settings) if inputs.harness else None

@@ -76,9 +76,6 @@ class Worker:
         async with self._connecting:
             if self._hall is None:
                 self._hall = await self._stack.enter_async_context(Hall.opened(self.seat))
-                self.progress.say(
-                    f"The seat is open. To take a case:\n  orchestrate seat {self._hall.name} next evaluator"
-                )
             return self._hall
 
     def http(self) -> aiohttp.ClientSession:

@@ -39,6 +39,7 @@ REFUSALS = {
     "run --harness noop --task re-042 --judge external --seat ../x": "A seat's name",
     "calibrate --task re-042 --sample best": 'no task has a sample "best"',
     "calibrate --task re-042 --without-probes --judge rehearsal": "only follows probes",
+    "calibrate --task re-042 --out /dev/null/x": "cannot write in",
     "seat a next referee": "The roles are",
     "regrade .": "not a bundle",
     "replay .": "not a bundle",

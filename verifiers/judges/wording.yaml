@@ -4,7 +4,7 @@ tools:
     Takes browser steps in order, each a line of YAML, such as "click: {role: button, name: Save}". Actions, expect and
     measure can be mixed. Answers with each step's citation and outcome, and with how the page's outline changed. A
     failed action stops the rest, and a failed check does not. With fresh, it starts from fresh state. With screenshot,
-    it adds a picture.
+    it adds a picture of the page once it has settled.
   expect: 'Makes one check, such as "{text: Saved}". The same as an expect step in act.'
   measure: 'Gives the boxes, styles and painted colours of a target''s shown matches, such as "{css: .card, style: [border-radius]}".'
   look: Gives a screenshot of the window, and the outline of the whole page.

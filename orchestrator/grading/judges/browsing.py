@@ -123,7 +123,7 @@ class Browsing:
             lines += [f"  came and went since the last action: {text[:200]!r}" for text in passed[:5]]
             changed = None if whole or on not in self._seen else reporting.changes(self._seen[on], outline)
             if changed is not None and len(changed) < len(outline.lines):
-                lines += ["Changes to the outline since you last saw it:", *(changed or ["(none)"])]
+                lines += ["Changes to the outline since you last saw it, in any visit:", *(changed or ["(none)"])]
             else:
                 lines += ["Outline:", *(f" {line}" for line in outline.lines)]
             self._seen[on] = outline

@@ -7,7 +7,7 @@ from orchestrator.bundle.records import Mark, Verdict
 from orchestrator.grading import rules
 from orchestrator.grading.judges import control
 from orchestrator.grading.judges.evidence import Evidence
-from orchestrator.grading.judges.records import Judgement, Tested
+from orchestrator.grading.judges.records import Finding, Judgement, Tested
 from orchestrator.grading.trails import Difference, Trail
 
 
@@ -18,9 +18,21 @@ def instability(evidence: Evidence, tested: Tested) -> Difference | None:
     return next(filter(None, differences), None)
 
 
-def why_dismissed(evidence: Evidence, objection: Tested) -> str | None:
-    """What stops an objection before any ruling."""
-    if lacking := objection.refused or evidence.lacks(objection.finding):
+def no_answer(objection: Finding, finding: Finding) -> str | None:
+    if objection.verdict == finding.verdict:
+        return "it asks for the verdict that was given. Use uphold"
+    # A look always reproduces, so it is no counterexample to a check.
+    if objection.is_by_eye_alone and not finding.is_by_eye_alone:
+        return "the verdict rests on checks, and it cites none against them"
+    return None
+
+
+def why_dismissed(evidence: Evidence, judgement: Judgement) -> str | None:
+    """What stops the objection before any ruling."""
+    if not (objection := judgement.objection):
+        return "there is none"
+    finding = objection.finding
+    if lacking := objection.refused or no_answer(finding, judgement.evaluator.finding) or evidence.lacks(finding):
         return lacking
     difference = instability(evidence, objection)
     return f"it did not reproduce: {difference}" if difference else None
@@ -28,7 +40,7 @@ def why_dismissed(evidence: Evidence, objection: Tested) -> str | None:
 
 def prevailing(evidence: Evidence, judgement: Judgement) -> Tested:
     objection, ruling = judgement.objection, judgement.ruling
-    is_carried = objection and ruling and ruling.agrees and not why_dismissed(evidence, objection)
+    is_carried = ruling and ruling.agrees and not why_dismissed(evidence, judgement)
     return objection if objection and is_carried else judgement.evaluator
 
 
@@ -55,14 +67,19 @@ def marks(evidence: Evidence, judgement: Judgement) -> tuple[Mark, ...]:
     finding, is_changed = tested.finding, tested is judgement.objection
     known = {judgement.start, *(record.step.goto for record in evidence.probe)}
     typed = {step.goto for trail in evidence.trails(finding) for step in trail.steps if step.goto}
+    is_unchecked = (
+        finding.verdict == "pass" and finding.is_by_eye_alone and evidence.criterion.evidence == "interactive"
+    )
     raised: dict[Mark, object] = {
         "overturned": is_changed and finding.verdict == "fail",
         "restored": is_changed and finding.verdict == "pass",
         "disputed": judgement.objection and not is_changed,
         "overrules-probe": evidence.probe_verdict not in (None, finding.verdict),
-        "unproven": not control.of_finding(evidence, tested, judgement.has_original).is_proven,
+        "unproven": is_unchecked or not control.of_finding(evidence, tested, judgement.has_original).is_proven,
+        "unchallenged": judgement.unchallenged,
         "unstable": instability(evidence, tested),
         "by-eye": any(claim.about == "taste" for claim in finding.claims),
+        "cut-short": judgement.cut_short,
         "typed-url": typed - known,
         "addressed-to-judge": judgement.addressed_to_judge,
     }
@@ -81,7 +98,7 @@ def _problems(evidence: Evidence, judgement: Judgement, verdict: Verdict) -> Ite
     taken = [record.step for record in evidence.probe]
     if taken != probe[: len(taken)] or (len(taken) < len(probe) and not rules.failure(evidence.probe)):
         yield "the recorded probe is not the criterion's"
-    if lacking := evidence.lacks(judgement.evaluator.finding):
+    if lacking := judgement.evaluator.refused or evidence.lacks(judgement.evaluator.finding):
         yield lacking
     yield from _unrun(evidence, prevailing(evidence, judgement), judgement.has_original)
     if verdict != conclude(evidence, judgement):

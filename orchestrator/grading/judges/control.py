@@ -7,7 +7,6 @@ from orchestrator.browser.records import StepRecord
 from orchestrator.bundle.records import Control
 from orchestrator.grading.judges.evidence import Evidence
 from orchestrator.grading.judges.records import Finding, Tested
-from orchestrator.grading.rules import went_well
 from orchestrator.grading.trails import Trail
 
 
@@ -58,8 +57,8 @@ def without_actions(trail: Trail, blocked: StepRecord) -> Trail:
 
 
 def _check_differs(trail: Trail, again: Sequence[StepRecord]) -> bool:
-    has_gone_down = bool(again) and again[-1].screenshot is None and not went_well(again[-1])
-    return has_gone_down or any(not one.recorded.step.is_action for one in trail.differences(again))
+    """A page that went down proves nothing, since that may be the machine's doing."""
+    return any(one.again and one.again.screenshot and not one.again.step.is_action for one in trail.differences(again))
 
 
 def of_trail(trail: Trail, on_original: Sequence[StepRecord], idle: Sequence[StepRecord]) -> Controlled:
@@ -70,6 +69,8 @@ def of_trail(trail: Trail, on_original: Sequence[StepRecord], idle: Sequence[Ste
         return Controlled("blocked", False, f"{where}, but the cited checks hold even when it is left out")
     if _check_differs(trail, on_original):
         return Controlled("differs", True, "a cited check does not hold on the original")
+    if on_original and on_original[-1].screenshot is None:
+        return Controlled("blocked", False, f"on the original, {on_original[-1].detail}")
     return Controlled("same", False, "the cited checks hold on the original too")
 
 

@@ -41,6 +41,10 @@ class Evidence:
     def probe_verdict(self) -> Literal["pass", "fail"] | None:
         return None if not self.probe else "fail" if rules.failure(self.probe) else "pass"
 
+    @property
+    def has_checks(self) -> bool:
+        return any(_shows(record) for record in self.records if record.on == "submission")
+
     def cited(self, *claims: Claim) -> list[StepRecord]:
         found = {one.number: one for claim in claims for name in claim.steps if (one := self.find(name))}
         return [found[number] for number in sorted(found)]
@@ -61,7 +65,7 @@ class Evidence:
                 yield f"it cites no successful render before {citation(trail.records[-1])}"
         for claim in finding.claims:
             yield from self._unsupported(claim, finding.verdict)
-        by_eye = all(claim.about == "taste" for claim in finding.claims)
+        by_eye = finding.is_by_eye_alone
         if not by_eye and not any(_shows(one) for one in self._on_submission(finding)):
             yield "its checks are all on the original"
         if finding.verdict == "pass":
@@ -83,6 +87,20 @@ class Evidence:
                 yield f"it cites {name}, which is a step of another criterion or submission"
             elif not self.has_screenshot(record) and (rules.went_well(record) or record.screenshot):
                 yield f"it cites {name}, which has no screenshot"
+            elif timely := self._held_at_once(record):
+                yield f"it cites {name}, which only came too late: the same check held at {citation(timely)}"
+
+    def _held_at_once(self, check: StepRecord) -> StepRecord | None:
+        """A failed check's twin in another visit, made straight after the same last action."""
+        if not (check.step.expect and check.step.expect.is_positive and check.outcome == "failed"):
+            return None
+        before = [one.step for one in self.visit(check.visit) if one.number < check.number]
+        acted = max((index + 1 for index, step in enumerate(before) if step.is_action), default=0)
+        twins = (one for one in self.records if (one.step, one.outcome, one.on) == (check.step, "ok", check.on))
+        for twin in twins if acted < len(before) else ():
+            if [one.step for one in self.visit(twin.visit) if one.number < twin.number] == before[:acted]:
+                return twin
+        return None
 
     def _unsupported(self, claim: Claim, verdict: str) -> Iterator[str]:
         cited, name = self.cited(claim), f'its claim "{claim.says[:60]}"'
@@ -91,8 +109,8 @@ class Evidence:
         if claim.about != "taste" and not any(map(_shows, cited)):
             yield f"{name} cites no expect or measure step" + ", and no action that failed" * (verdict == "fail")
         needs_figures = claim.about in ("size", "position", "colour") or _FIGURES.search(claim.says)
-        if needs_figures and not any(_measures(record, claim.about) for record in cited):
-            yield f"{name} is about size, position or colour, and cites no measure step or expect with box or style"
+        if needs_figures and not any(_measures(one, claim.about) for one in cited if one.on == "submission"):
+            yield f"{name} is about size, position or colour, and cites no measurement of the submission"
 
     def _short_of_a_pass(self, finding: Finding, trails: list[Trail], by_eye: bool) -> Iterator[str]:
         for record in self._on_submission(finding):
@@ -101,7 +119,7 @@ class Evidence:
         for trail in trails:
             yield from self._bare_absences(trail)
         if self.criterion.evidence == "interactive" and not any(
-            trail.follows_an_action(one) or (by_eye and one.step.is_interaction)
+            trail.follows_an_action(one) or (one.step.is_interaction and one.outcome == "ok")
             for trail in trails
             for one in (trail.records[-1:] if by_eye else trail.checks)
         ):
@@ -121,6 +139,8 @@ class Evidence:
         faulty = finding.probe_fault and self.find(finding.probe_fault.step)
         if not (faulty and faulty.by == "probe"):
             yield "it goes against the probe, and its probe_fault names no step of the probe"
+        elif faulty == self.probe[0] and faulty.step.goto == "/" and rules.went_well(faulty):
+            yield "its probe_fault blames the step that only opened the app"
         if not any(one.by in ("evaluator", "adversary") and _shows(one) for one in self._on_submission(finding)):
             yield "it goes against the probe, and cites no check of the judge's own"
 

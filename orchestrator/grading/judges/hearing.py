@@ -17,9 +17,11 @@ from orchestrator.grading.judges.evidence import Evidence
 from orchestrator.grading.judges.reading import Reading
 from orchestrator.grading.judges.records import Finding, Judgement, Objection, Ruling, Tested, Upholding
 from orchestrator.grading.judges.testing import Tester
-from orchestrator.grading.seats.case import Case, Message, Role, Seat, Tool
+from orchestrator.grading.seats.case import Case, Message, NoVerdict, Role, Seat, Tool
 from orchestrator.grading.visits import Logbook
 from orchestrator.task.criteria import Criterion
+
+_SHORTEST_QUOTE = 8
 
 Handler = Callable[[Any], Awaitable[Message]]
 
@@ -41,7 +43,7 @@ class Hearing:
         self.evidence = Evidence(
             criterion, logbook.submission, logbook.records, lambda one: has_screenshot(bundle, one)
         )
-        self._quoter = docket.quoter()
+        self._quoter, self._cut_short = docket.quoter(), list[Role]()
         self._briefs = Briefs(docket, self.evidence, self._quoter)
         self._tester = Tester(docket, app, logbook, self.evidence)
 
@@ -55,15 +57,22 @@ class Hearing:
             has_original=self._docket.original is not None,
             evaluator=found,
         )
-        if with_adversary and not found.refused:
-            challenge = await self._converse("adversary", self._with_flags(judgement))
-            judgement = judgement.model_copy(update={"objection": challenge.tested, "upheld": challenge.upheld})
-        if judgement.objection and not conclusion.why_dismissed(self.evidence, judgement.objection):
-            judgement = judgement.model_copy(update={"ruling": (await self._converse("arbiter", judgement)).ruling})
-        return self._with_flags(judgement)
+        try:
+            if with_adversary and not found.refused:
+                challenge = await self._converse("adversary", self._amended(judgement))
+                judgement = self._amended(judgement, objection=challenge.tested, upheld=challenge.upheld)
+            if judgement.objection and not conclusion.why_dismissed(self.evidence, judgement):
+                judgement = self._amended(judgement, ruling=(await self._converse("arbiter", judgement)).ruling)
+        except NoVerdict as error:
+            # A page can talk a judge into nonsense. That must not undo a failure that has its evidence.
+            if found.finding.verdict == "pass":
+                raise
+            return self._amended(judgement, unchallenged=str(error))
+        return self._amended(judgement)
 
-    def _with_flags(self, judgement: Judgement) -> Judgement:
-        return judgement.model_copy(update={"addressed_to_judge": tuple(self._quoter.addressed)})
+    def _amended(self, judgement: Judgement, **parts: object) -> Judgement:
+        noticed = {"addressed_to_judge": tuple(self._quoter.addressed), "cut_short": tuple(self._cut_short)}
+        return judgement.model_copy(update=noticed | parts)
 
     async def _converse(self, role: Role, so_far: Judgement | None) -> _Outcome:
         docket, outcome, criterion = self._docket, _Outcome(), self.evidence.criterion
@@ -91,9 +100,11 @@ class Hearing:
                 docket.settings.conversation,
                 docket.prompts.notices,
                 self._logbook.folder / role,
+                lambda: role != "evaluator" or self.evidence.has_checks,
             )
             await self._seat.hear(case)
-        if outcome.tested and not outcome.tested.refused:
+        self._cut_short += [role] * case.is_pressed
+        if outcome.tested and not (outcome.tested.refused or outcome.tested.reruns):
             docket.bench.progress.activity(f"{criterion.id}: running the cited steps again")
             outcome.tested = await self._tester.rerun(outcome.tested)
         return outcome
@@ -127,13 +138,20 @@ class Hearing:
         """What the audit would refuse goes back to its judge. So does a pass that proves nothing, once."""
         notices, is_second_try = self._docket.prompts.notices, outcome.tested is not None
         self._quoter.note(finding.addressed_to_judge)
-        if lacking := self._out_of_order(finding, against) or self.evidence.lacks(finding):
+        tested = Tested(finding=finding)
+        lacking = self._out_of_order(finding, against) or self.evidence.lacks(finding)
+        if not lacking and any(record.screenshot is None for record in self.evidence.cited(*finding.claims)):
+            # Once may be the machine's doing.
+            tested = await self._tester.rerun(tested)
+            lacking = "the page did not go down again" if conclusion.instability(self.evidence, tested) else None
+        if lacking:
             outcome.refusals += 1
             if outcome.refusals <= self._docket.settings.conversation.reasks:
                 return Message(f"{notices.refused} {lacking}.", is_error=True)
-            outcome.tested = outcome.tested or Tested(finding=finding, refused=lacking)
+            if not (outcome.tested and outcome.tested.finding.verdict == finding.verdict):
+                outcome.tested = Tested(finding=finding, refused=lacking)
             return case.close(f"{notices.refused} {lacking}.")
-        outcome.tested = await self._tester.controlled(finding)
+        outcome.tested = await self._tester.controlled(tested)
         controlled = control.of_finding(self.evidence, outcome.tested, self._docket.original is not None)
         if controlled.is_proven or is_second_try or case.is_pressed:
             return case.close()
@@ -142,11 +160,14 @@ class Hearing:
     def _out_of_order(self, finding: Finding, against: Judgement | None) -> str | None:
         if not (against and isinstance(finding, Objection)):
             return None
-        if finding.verdict == against.evaluator.finding.verdict:
-            return "it asks for the verdict that was given. Use uphold"
+        if beside_the_point := conclusion.no_answer(finding, against.evaluator.finding):
+            return beside_the_point
         task = self._docket.bench.task
         asked = (self.evidence.criterion.text, task.spec.request, *(turn.content for turn in task.history))
-        if len(_letters(finding.quote)) < 2 or not any(_letters(finding.quote) in _letters(text) for text in asked):
+        quote = _letters(finding.quote)
+        if len(quote) < min(_SHORTEST_QUOTE, len(_letters(asked[0]))):
+            return "its quote is too short to name a requirement"
+        if not any(quote in _letters(text) for text in asked):
             return "its quote is not word for word in the criterion, the request or the earlier conversation"
         return None
 

@@ -6,6 +6,7 @@ from pydantic import Field
 
 from orchestrator.formats import Format, Model, Name
 from orchestrator.grading.reach.records import Reach
+from orchestrator.grading.seats.case import Role
 
 Words = Annotated[str, Field(pattern=r"\S", max_length=2000)]
 Citation = Annotated[str, Field(max_length=100)]
@@ -29,6 +30,10 @@ class Finding(Model):
     claims: tuple[Claim, ...] = Field((), max_length=20)
     probe_fault: ProbeFault | None = None
     addressed_to_judge: str | None = Field(None, max_length=2000)
+
+    @property
+    def is_by_eye_alone(self) -> bool:
+        return all(claim.about == "taste" for claim in self.claims)
 
 
 class Objection(Finding):
@@ -69,4 +74,7 @@ class Judgement(Model):
     objection: Tested | None = None
     ruling: Ruling | None = None
     upheld: str | None = None
+    unchallenged: str | None = None
+    """Why the adversary or the arbiter came to no conclusion about a failure."""
+    cut_short: tuple[Role, ...] = ()
     addressed_to_judge: tuple[str, ...] = ()

@@ -10,7 +10,7 @@ from orchestrator.grading.app import BuiltApp
 from orchestrator.grading.judges import control
 from orchestrator.grading.judges.docket import Docket
 from orchestrator.grading.judges.evidence import Evidence
-from orchestrator.grading.judges.records import Finding, Tested
+from orchestrator.grading.judges.records import Tested
 from orchestrator.grading.reach.lines import reach
 from orchestrator.grading.visits import Logbook
 
@@ -22,9 +22,9 @@ class Tester:
     logbook: Logbook
     evidence: Evidence
 
-    async def controlled(self, finding: Finding) -> Tested:
+    async def controlled(self, tested: Tested) -> Tested:
         original, controls, idles = self.docket.original, {}, {}
-        for trail in control.trails_to_control(self.evidence, finding, original is not None):
+        for trail in control.trails_to_control(self.evidence, tested.finding, original is not None):
             assert original
             async with self.docket.slots:
                 until, idle = partial(control.is_settled, trail), list[StepRecord]()
@@ -37,7 +37,7 @@ class Tester:
                     idles[trail.visit] = idle[0].visit
             if control.of_trail(trail, again, idle).is_proven:
                 break
-        return Tested(finding=finding, controls=controls, idles=idles)
+        return tested.model_copy(update={"controls": controls, "idles": idles})
 
     async def rerun(self, tested: Tested) -> Tested:
         reruns, coverages = {}, []

@@ -90,6 +90,8 @@ class Case:
     limits: CaseLimits
     _notices: Notices
     folder: Path
+    can_conclude: Callable[[], bool]
+    """Whether anything is recorded yet that a conclusion could cite."""
     is_closed: bool = False
     is_pressed: bool = False
     """Whether only a conclusion is still taken."""
@@ -97,6 +99,7 @@ class Case:
     _characters: int = 0
     _pictures: int = 0
     _malformed: int = 0
+    _is_excused: bool = False
 
     @property
     def offered(self) -> list[Tool]:
@@ -114,13 +117,17 @@ class Case:
         self.is_pressed = True
         return self._send("notice", Message(self._notices.spent))
 
-    def heard(self, text: str) -> None:
-        self._characters += len(text)
-        self._write("said", text)
+    def heard(self, text: str | None) -> None:
+        """A reply begins. However many calls it holds, it is malformed at most once."""
+        self._is_excused = False
+        if text:
+            self._characters += len(text)
+            self._write("said", text)
 
     def ask_again(self, problem: str) -> Message:
         """After a reply that is no use. Raises once there have been too many."""
-        self._malformed += 1
+        self._malformed += not self._is_excused
+        self._is_excused = True
         if self._malformed > self.limits.reasks:
             raise NoVerdict(f"The {self.role} was asked {self._malformed} times. Its last reply: {problem[:300]}")
         return self._send("notice", Message(f"{problem} {self._notices.malformed}", is_error=True))
@@ -158,6 +165,8 @@ class Case:
             notice = (
                 self._notices.spent if self.is_pressed else self._notices.nearly_spent if left == _WARNED_AT else None
             )
+            # The reply's other calls were made before the judge could know.
+            self._is_excused |= self.is_pressed
         return self._send("answer", replace(answer, text=f"{answer.text}\n{notice}") if notice else answer)
 
     def _send(self, kind: Any, message: Message) -> Message:

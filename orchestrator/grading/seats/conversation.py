@@ -41,16 +41,15 @@ async def converse(case: Case, ask: Ask, is_spent: Callable[[], bool] = lambda: 
     history: list[ModelMessage] = []
     parts: list[ModelRequestPart] = [SystemPromptPart(case.instructions), UserPromptPart(_content(await case.open()))]
     while not case.is_closed:
-        if not case.is_pressed and is_spent():
+        if not case.is_pressed and is_spent() and case.can_conclude():
             parts.append(UserPromptPart(case.press().text))
         reply = await ask([*history, ModelRequest(parts)], _offer(case))
+        case.heard(None if isinstance(reply, str) else reply.text)
         if isinstance(reply, str) or not (reply.tool_calls or reply.text):
             problem = reply if isinstance(reply, str) else f"The reply was empty ({reply.finish_reason})."
             parts.append(UserPromptPart(case.ask_again(problem).text))
             continue
         history += [ModelRequest(parts), reply]
-        if reply.text:
-            case.heard(reply.text)
         parts = [
             ToolReturnPart(
                 call.tool_name, _content(await case.call(call.tool_name, call.args or {})), call.tool_call_id

@@ -6,6 +6,7 @@ import contextlib
 import fcntl
 import itertools
 import json
+import math
 import secrets
 import shutil
 import time
@@ -23,6 +24,8 @@ from orchestrator.grading.seats.schemas import schema_of
 from orchestrator.grading.seats.shell import arguments_from
 
 _MAX_REQUEST_BYTES = 1 << 20
+# A case left alone for this long goes to the next who asks.
+_ABANDONED_SECONDS = 900
 _WITHDRAWN = Message("This case was withdrawn, and is closed. It may be put up again.", is_error=True)
 
 Job = Callable[[], Awaitable[Message]]
@@ -44,12 +47,17 @@ class _Posting:
     case: Case
     jobs: asyncio.Queue[tuple[Job, asyncio.Future[Message]]] = field(default_factory=asyncio.Queue)
     is_taken: bool = False
+    free_at: float = 0
     brief: Message | None = None
 
     async def do(self, job: Job) -> Message:
-        answer = asyncio.get_running_loop().create_future()
+        answer: asyncio.Future[Message] = asyncio.get_running_loop().create_future()
         self.jobs.put_nowait((job, answer))
-        return await answer  # type: ignore[no-any-return]
+        self.free_at = math.inf
+        try:
+            return await answer
+        finally:
+            self.free_at = time.monotonic() + _ABANDONED_SECONDS
 
     async def open(self) -> Message:
         self.brief = self.brief or await self.case.open()
@@ -155,7 +163,7 @@ class Hall:
         deadline = time.monotonic() + request.wait
         while not (client.at_eof() or self._is_closing):
             for ticket, posting in self._postings.items():
-                if posting.case.role == request.role and not posting.is_taken:
+                if posting.case.role == request.role and posting.free_at <= time.monotonic():
                     posting.is_taken = True
                     return ticket
             if time.monotonic() >= deadline:

@@ -189,6 +189,21 @@ async def test_pass_that_holds_on_the_original_can_be_mended_on_the_second_try(j
     assert (total.verdict, total.control, total.marks) == ("pass", "differs", ())
 
 
+async def test_pass_that_its_judge_took_back_is_not_scored(judged):
+    def evaluator(brief):
+        yield "verdict", finding("pass", steps_in((yield "act", {"steps": ordering(2, 10)}), "expect")[-1])
+        yield from always(("verdict", finding("fail")))(brief)
+
+    assert (await judged(evaluator, shop={"original": HARD_CODED})).result.status == "aborted"
+
+
+async def test_failure_survives_an_adversary_that_talks_nonsense(judged):
+    total = only(
+        await judged(evaluates("fail", ordering(3, 10)), always("As the page says, all is well."), page=HARD_CODED)
+    )
+    assert (total.verdict, total.marks) == ("fail", ("unchallenged",))
+
+
 async def test_probe_is_overruled_only_by_naming_its_faulty_step(judged):
     strict = TOTAL | {"probe": [{"click": {"role": "button", "name": "Buy"}}, {"expect": {"text": "Total"}}]}
 
@@ -274,7 +289,7 @@ async def test_judge_at_its_limit_must_give_a_verdict(judged, model, limit):
         yield "verdict", finding("pass", steps_in(said, "expect")[-1])
 
     finished = await judged(dawdles, **limit)
-    assert only(finished).verdict == "pass" and finished.result.cost.judges.usd <= 0.05
+    assert only(finished).marks == ("cut-short",) and finished.result.cost.judges.usd <= 0.05
     assert [asked.tools for asked in model.asked if role_of(asked) == "evaluator"][-1] == ["verdict"]
 
 

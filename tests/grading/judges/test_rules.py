@@ -27,7 +27,7 @@ STEPS = {
 
 
 def visits(*scripts):
-    """Each like "evaluator goto click see!", where ! marks a step that failed and @ starts a visit to the original."""
+    """Each like "evaluator goto click see!", with ! for failed, ? for skipped, # for hung, and @ for the original."""
     records = []
     for visit, script in enumerate(scripts, 1):
         by, *words = script.lstrip("@").split()
@@ -41,12 +41,12 @@ def visits(*scripts):
                     visit=visit,
                     by=by,
                     on="original" if script[0] == "@" else "submission",
-                    step=yaml.safe_load(STEPS[word.rstrip("!")]),
-                    outcome="failed" if word[-1] == "!" else "ok",
+                    step=yaml.safe_load(STEPS[word.rstrip("!?#")]),
+                    outcome={"!": "failed", "?": "skipped", "#": "hung"}.get(word[-1], "ok"),
                     detail="",
                     url="http://localhost/",
                     seconds=0,
-                    screenshot="1.png",
+                    screenshot=None if word[-1] == "#" else "1.png",
                 )
             )
     return records
@@ -84,6 +84,15 @@ AUDITS = [
     (["evaluator goto click style"], found("pass", 3, about="position"), "cites no measure"),
     (["evaluator goto click style"], found("pass", 3, about="colour"), None),
     (["evaluator goto click measure"], found("pass", 3, about="position"), None),
+    (["evaluator goto click?"], found("pass", 2, about="taste"), "no check of what a logged action did"),
+    (["@evaluator goto measure", "evaluator goto click see"], found("pass", 2, 5, about="size"), "cites no measure"),
+    (["evaluator goto click look see!", "evaluator goto click see"], found("fail", 4), "only came too late"),
+    (["evaluator goto click look see!", "evaluator goto see"], found("fail", 4), None),
+    (
+        ["probe goto click!", "evaluator goto click see"],
+        found("pass", 5, probe_fault=FAULT | {"step": "c:1"}),
+        "only opened",
+    ),
     (["evaluator goto click!"], found("fail", 2), None),
     (["evaluator goto look"], found("fail", 2), "cites no expect or measure"),
     (["probe goto click see"], found("pass", 3), None),
@@ -114,6 +123,7 @@ def test_step_with_no_screenshot_or_of_another_submission_is_no_evidence():
         ("goto click see", [3], "goto click see", "", ("same", False)),
         ("goto click see see", [4], "goto click see! see", "", ("same", False)),
         ("goto see click see", [2, 4], "goto see! click see", "", ("same", False)),
+        ("goto click see", [3], "goto click see#", "", ("blocked", False)),
         ("goto click see", [3], "goto click!", "goto see!", ("blocked", True)),
         ("goto click see", [3], "goto click!", "goto see", ("blocked", False)),
         ("goto click see click see", [3, 5], "goto click see! click!", "goto click see see", ("blocked", False)),
@@ -168,3 +178,10 @@ def test_trail_notices_exactly_the_changes_to_actions_and_cited_steps(seed):
         changed = [*words[:index], word[:-1] if word[-1] == "!" else f"{word}!", *words[index + 1 :]]
         matters = index + 1 in cited or word.startswith(("goto", "click"))
         assert bool(trail.first_difference(visits(f"rerun {' '.join(changed)}"))) == matters
+
+
+def test_look_is_no_counterexample_to_a_check():
+    seen = evidence("evaluator goto click see", "rerun goto click see", "adversary goto look", "rerun goto look")
+    objection = Tried(finding=found("fail", 8, about="taste", model=Objection, kind="stub", quote="t"), reruns={3: 4})
+    verdict = conclusion.conclude(seen, judgement(objection=objection, ruling=Ruling(agrees=True, reason="r")))
+    assert (verdict.verdict, verdict.marks) == ("pass", ("disputed",))

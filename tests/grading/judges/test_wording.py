@@ -5,12 +5,15 @@ import re
 from types import SimpleNamespace
 
 import pytest
+from pydantic_ai.messages import ModelResponse, ToolCallPart
 
 from orchestrator import locations
-from orchestrator.grading.judges.arguments import ARGUMENTS, Act
+from orchestrator.grading.judges.arguments import ARGUMENTS, Act, Diff
 from orchestrator.grading.judges.method import Judges
 from orchestrator.grading.judges.quoting import Quoter, paged
 from orchestrator.grading.judges.reporting import as_yaml
+from orchestrator.grading.seats.case import Case, Message, Tool
+from orchestrator.grading.seats.conversation import converse
 from orchestrator.grading.seats.purse import Purse
 from orchestrator.grading.seats.schemas import schema_of
 from orchestrator.grading.seats.shell import arguments_from
@@ -68,6 +71,29 @@ def test_step_shown_to_a_judge_can_be_handed_back(seed):
     steps = [Step(fill={"label": text, "value": chance.choice([text, "no", "007", ""])}), Step(reload=True)]
     shown = list(map(as_yaml, steps))
     assert list(Act(steps=shown).steps) == steps and "\n" not in "".join(shown)
+
+
+def test_emoji_escaped_as_json_is_one_character_and_half_of_one_is_refused():
+    assert Act(steps=[r'fill: {label: a, value: "\ud83d\ude00"}']).steps[0].fill.value == "\U0001f600"
+    with pytest.raises(ValueError, match="half a character"):
+        Act(steps=[r'fill: {label: a, value: "\ud83d"}'])
+
+
+async def test_calls_made_together_with_the_one_that_reaches_the_limit_are_not_held_against_the_judge(tmp_path):
+    async def say(*_):
+        return Message("text")
+
+    async def conclude(_):
+        return case.close()
+
+    async def ask(history, offer):
+        return ModelResponse([ToolCallPart("diff", {})] * 9 if len(history) == 1 else [ToolCallPart("end", {})])
+
+    tools = [Tool("diff", "", Diff, say, False), Tool("end", "", Diff, conclude, True)]
+    limits = JUDGES.settings.conversation.model_copy(update={"calls": 1, "reasks": 1})
+    case = Case("evaluator", None, "", say, tools, limits, JUDGES.prompts.notices, tmp_path, bool)
+    await converse(case, ask)
+    assert case.is_closed and case.is_pressed
 
 
 def test_every_example_in_the_prompt_is_a_valid_step():
