@@ -62,7 +62,8 @@ class Actor:
                     moving = aim.moving and moment < _STILL_MOVING_LOOKS
                     if aim.point and not moving and (facts.enabled or not enabled):
                         return Reached(match, facts, aim.point)
-                    reason = f"{facts.description} is shown, but {aim.obstacle or 'it is disabled'}"
+                    obstacle = aim.obstacle or ("it keeps moving" if moving else "it is disabled")
+                    reason = f"{facts.description} is shown, but {obstacle}"
                     # A disabled match is the target all the same. Only one behind something gives way to the next.
                     if aim.point or moving:
                         break

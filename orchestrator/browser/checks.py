@@ -136,7 +136,7 @@ class Checker:
         return None
 
     async def _examine(self, expect: Expect, match: Match, facts: Facts) -> tuple[Facts, str]:
-        seen = []
+        seen = [f'the text "{facts.text}"'] if expect.contains else []
 
         def require(holds: bool, finding: str) -> None:
             if not holds:

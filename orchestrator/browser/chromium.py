@@ -40,6 +40,8 @@ _FLAGS = (
     "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
     "--disable-gpu",
     "--disable-software-rasterizer",
+    # If the compositor starts an animation while the page is held, it gets a start far in the future and never ends.
+    "--disable-threaded-animation",
     "--disable-lcd-text",
     "--disable-smooth-scrolling",
     "--font-render-hinting=none",

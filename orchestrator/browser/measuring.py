@@ -27,6 +27,8 @@ async def measure(searcher: Searcher, target: Measuring) -> Done:
                 found = await sight.facts_of_each(tab, matches[:_MAX_MEASURED], target.style or _USUAL_STYLES)
                 picture, (x, y) = await tab.picture(), await tab.ask("scrollOffset")
                 more = [f"and {len(matches) - len(found)} more"] if len(matches) > len(found) else []
+                unseen = len(census.found) - len(census.shown)
+                more += [f"{unseen} more in the page cannot be seen or read"] * bool(unseen)
                 more += [_SCROLLED] * (tab.scrolls != scrolls)
                 return Done("\n".join([*(_line(facts, picture, x, y) for facts in found), *more]), found[0].box)
     raise Unmet(reason)

@@ -72,7 +72,7 @@ def make_parser() -> argparse.ArgumentParser:
     seat.add_argument("verb", nargs="?", metavar="VERB")
     seat.add_argument("words", nargs="*", metavar="ARGUMENT")
     seat.add_argument("--wait", type=float, default=60, metavar="S", help="how long next waits (default: 60)")
-    seat.add_argument("--short", action="store_true", help="leave out the role's standing instructions")
+    seat.add_argument("--short", action="store_true", help="leave out what the role's last case already said")
 
     calibrate = command("calibrate", "calibration:calibrate", "measure a judge on samples whose verdicts are known")
     calibrate.add_argument("--task", nargs="+", action="extend", required=True, help="bundled ids or folders")

@@ -3,8 +3,10 @@
 import base64
 import contextlib
 import hashlib
+import re
 import sys
 from argparse import Namespace
+from pathlib import Path
 from typing import Any
 
 from orchestrator.cli.terminal import Terminal, safe
@@ -12,6 +14,7 @@ from orchestrator.errors import BadInput
 from orchestrator.grading.seats.address import SeatClosed, ask, pictures_folder, seats_folder
 
 ROLES = ("evaluator", "adversary", "arbiter")
+_DATA_TAG = re.compile(r"</?data-\w+>")
 _HOW = """\
 Use a tool with: orchestrate seat TICKET TOOL [VALUE ...] [NAME=VALUE ...]
 Bare values go to the tool's first argument. With a lone -, its arguments are read from stdin as YAML or JSON:
@@ -41,6 +44,8 @@ def sit(arguments: Namespace, terminal: Terminal) -> bool:
     if terminal.as_json:
         terminal.json(reply)
     else:
+        if "instructions" in reply:
+            reply["text"] = _without_repeats(reply["text"], pictures_folder(name) / reply["role"], arguments.short)
         _show(reply, arguments.short, terminal)
     return bool(reply.get("ticket")) and not reply.get("is_error")
 
@@ -70,6 +75,19 @@ def _saved(seat: str, picture: dict[str, str]) -> str:
     path.parent.mkdir(exist_ok=True)
     path.write_bytes(data)
     return str(path)
+
+
+def _without_repeats(brief: str, last: Path, is_short: bool) -> str:
+    """The cases of one submission share most of their brief."""
+    before = _DATA_TAG.sub("", last.read_text(encoding="utf-8")).split("\n\n## ") if is_short and last.exists() else []
+    last.parent.mkdir(exist_ok=True)
+    last.write_text(brief, encoding="utf-8")
+    return "\n\n## ".join(
+        part.partition("\n")[0] + "\n\nAs in the case before."
+        if len(part) > 400 and _DATA_TAG.sub("", part) in before
+        else part
+        for part in brief.split("\n\n## ")
+    )
 
 
 def _signature(schema: dict[str, Any]) -> str:

@@ -277,3 +277,13 @@ async def test_probe_that_cannot_run_is_the_task_s_fault(probe, step):
     with pytest.raises(Fault) as raised:
         await probe("<h1>Page</h1>", f"[{step}]")
     assert raised.value.cause == "task"
+
+
+async def test_animation_that_starts_as_the_page_is_held_still_ends(probe):
+    page = """<style>@keyframes leave { to { opacity: 0; transform: scale(.9) } } .leaving { animation: leave .15s }
+    #box { width: 500px; height: 300px; background: teal; box-shadow: 0 0 40px; backdrop-filter: blur(9px) }</style>
+    <button onclick="requestAnimationFrame(() => setTimeout(() => box.className = 'leaving'))">Close</button>
+    <p id=log>Ended 0</p><div id=box onanimationend="this.className = ''; log.textContent = 'Ended ' + ++ended"></div>
+    <script>let ended = 0</script>"""
+    steps = "".join(f"- click: {{text: Close}}\n- expect: {{text: Ended {count}}}\n" for count in range(1, 4))
+    assert (await probe(page, steps, between_steps=0.1)).failure is None

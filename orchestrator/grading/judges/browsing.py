@@ -120,7 +120,9 @@ class Browsing:
         if visiting and (outline := await self._outline(on)):
             lines.append(reporting.heading(outline, records[-1].url))
             passed = await visiting.session.passed_texts()
-            lines += [f"  came and went since the last action: {text[:200]!r}" for text in passed[:5]]
+            lines += [
+                f"  put in the page since the last action, and not drawn now: {text[:200]!r}" for text in passed[:5]
+            ]
             changed = None if whole or on not in self._seen else reporting.changes(self._seen[on], outline)
             if changed is not None and len(changed) < len(outline.lines):
                 lines += ["Changes to the outline since you last saw it, in any visit:", *(changed or ["(none)"])]

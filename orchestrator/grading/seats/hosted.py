@@ -73,7 +73,10 @@ class HostedSeat:
             socket = f"{folder}/gateway"
             server = await asyncio.get_running_loop().create_unix_server(gateway.server, socket)
             transport = httpx2.AsyncHTTPTransport(uds=socket, verify=False)
-            async with gateway.serving(), httpx2.AsyncClient(transport=transport, trust_env=False) as http:
+            async with (
+                gateway.serving(),
+                httpx2.AsyncClient(transport=transport, timeout=_PATIENCE_SECONDS, trust_env=False) as http,
+            ):
                 with contextlib.closing(server):
                     yield model_for(self.protocol.name, self.model, gateway.token, http), gateway.meter
 

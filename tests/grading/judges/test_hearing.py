@@ -59,7 +59,7 @@ def roles_asked(model):
         ("openai:gpt-5.5", "openai-responses"),
         ("openai-chat:gpt-5.5", "openai-chat"),
         ("anthropic:claude-sonnet-5-5", "anthropic-messages"),
-        ("gemini:gemini-2.5-pro", "gemini"),
+        ("gemini:gemini-3.8-flash", "gemini"),
     ],
 )
 async def test_hard_coded_total_is_overturned_over_each_protocol_with_pictures(judged, model, judge, protocol):
