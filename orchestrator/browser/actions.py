@@ -138,7 +138,7 @@ class Actor:
             await self._slide(reached, fill.value)
         elif control in ("date", "time", "month", "datetime-local"):
             await self._press_mouse(await self._reach(fill, (10, (reached.facts.box[3] - reached.facts.box[1]) / 2)))
-            for key in keys_for_date(fill.value):
+            for key in keys_for_date(fill.value) if fill.value else ["Backspace"]:
                 await self._press_key(key)
         else:
             await self._press_mouse(reached)

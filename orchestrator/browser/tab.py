@@ -177,10 +177,11 @@ class Tab:
         world, name = await self._our_world(), self._secret
         # A pause of our own begins between two of the page's tasks. So it never comes for a page that hangs.
         body = f"our.signal('hold'); debugger; our.signal('release'); our.renew({LEASE_MS})"
-        pause = f"(function {name}(our) {{ {body} }})({name})"
+        pause = f"{name}.whenTold(function {name}(our) {{ {body} }}, {name})"
         self._skip_pauses(False)
         self._aside(self._cdp.send("Animation.setPlaybackRate", {"playbackRate": 0}))
-        self._holding = self._aside(self._cdp.send("Runtime.evaluate", {"expression": pause, "contextId": world}))
+        holding = {"expression": pause, "contextId": world, "awaitPromise": True}
+        self._holding = self._aside(self._cdp.send("Runtime.evaluate", holding))
         paused = asyncio.create_task(self._paused.wait())
         try:
             await self.guard(asyncio.wait([paused, self._holding], return_when=asyncio.FIRST_COMPLETED))
@@ -196,10 +197,11 @@ class Tab:
             holding, self._holding = self._holding, None
             self._paused.clear()
             self._skip_pauses(True)
-            self._aside(self._cdp.send("Animation.setPlaybackRate", {"playbackRate": 1}))
             self._aside(self._cdp.send("Debugger.resume"))
             self._renew()
             await self.guard(asyncio.wait([holding]))
+            # Not sooner, or an animation could end while the page cannot be told.
+            self._aside(self._cdp.send("Animation.setPlaybackRate", {"playbackRate": 1}))
         self.painted = {}
         self._picture = None
 

@@ -287,3 +287,24 @@ async def test_animation_that_starts_as_the_page_is_held_still_ends(probe):
     <script>let ended = 0</script>"""
     steps = "".join(f"- click: {{text: Close}}\n- expect: {{text: Ended {count}}}\n" for count in range(1, 4))
     assert (await probe(page, steps, between_steps=0.1)).failure is None
+
+
+async def test_animation_that_ends_as_the_page_is_held_still_tells_the_page(probe):
+    bars = "".join(f"<i style='animation-duration: {3 * index}ms'></i>" for index in range(1, 81))
+    page = f"""<style>@keyframes leave {{ to {{ opacity: 0 }} }} .leaving i {{ animation-name: leave }}
+    i {{ float: left; width: 60px; height: 40px; background: teal }}</style>
+    <button onclick="box.className = 'leaving'">Close</button><p id=log></p><div id=box>{bars}</div>
+    <script>let ended = 0; box.onanimationend = () => {{ if (++ended % 80 == 0) box.className = ''; log.textContent = ended + ' ended' }}</script>"""
+    steps = "".join(f"- click: {{text: Close}}\n- expect: {{text: {80 * count} ended}}\n" for count in range(1, 4))
+    assert (await probe(page, steps)).failure is None
+
+
+async def test_page_hears_of_the_scrolling_that_we_do_while_it_is_held(probe):
+    page = """<p id=log style="position: fixed; top: 0">At the top</p><p style="margin-top: 3000px">Footer</p>
+    <script>onscroll = () => log.textContent = 'Scrolled'</script>"""
+    assert (await probe(page, "- expect: {text: Footer}\n- expect: {text: Scrolled}")).failure is None
+
+
+async def test_date_can_be_emptied(probe):
+    page = "<label>Day <input type=date value=2026-03-01></label>"
+    assert (await probe(page, "- fill: {label: Day, value: ''}\n- expect: {label: Day, value: ''}")).failure is None

@@ -278,6 +278,12 @@ function activity(horizon) {
   return { changes, loaded: document.readyState === "complete", pending: animating || signal(horizon) };
 }
 
+// An animation that ended since the last frame is reported in the next, and a held page would never hear of it.
+async function whenTold(pause, our) {
+  if (!document.hidden) await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+  pause(our);
+}
+
 const nextFrame = () => new Promise((done) => requestAnimationFrame(() => setTimeout(() => done(activity("soon")))));
 const test = (wording, texts, whole) => texts.map((text) => matches(matcher(wording, whole), whole ? text : tidy(text)));
 
@@ -296,4 +302,5 @@ function sameStyle(wanted, actual) {
 return {
   find, containers, factsOfEach, aim, locate, takeOut, putBack, scrollTo, activity, signal, renew, nextFrame, test, sameStyle,
   hasFocus, isOpen, isTyping, sliderValue, thumb, outline, forgetTexts, passedTexts, scrollOffset,
+  whenTold,
 };
