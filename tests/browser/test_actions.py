@@ -308,3 +308,9 @@ async def test_page_hears_of_the_scrolling_that_we_do_while_it_is_held(probe):
 async def test_date_can_be_emptied(probe):
     page = "<label>Day <input type=date value=2026-03-01></label>"
     assert (await probe(page, "- fill: {label: Day, value: ''}\n- expect: {label: Day, value: ''}")).failure is None
+
+
+async def test_printing_is_seen_as_a_dialog(probe):
+    assert (
+        await probe("<button onclick=print()>Go</button>", "- click: {text: Go}\n- expect: {dialog: printing}")
+    ).failure is None

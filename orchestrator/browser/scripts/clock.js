@@ -30,6 +30,10 @@
   });
   window.requestAnimationFrame = (callback) => nativeFrame((time) => callback(time - held));
 
+  // With no window there is no print dialog, and a working Print button would seem to do nothing.
+  const nativeAlert = alert.bind(window);
+  window.print = () => nativeAlert("[printing]");
+
   // The browser expires cookies by the real date.
   const cookie = Object.getOwnPropertyDescriptor(Document.prototype, "cookie");
   const realDate = (all, key, date) => key + new NativeDate(NativeDate.parse(date) - shift + held).toUTCString();
