@@ -71,3 +71,13 @@ async def test_each_action_is_logged_with_screenshot_errors_and_requests(probe, 
 )
 async def test_page_that_hangs_is_not_judged_by_its_last_picture(probe, page):
     assert (await probe(page, "[click: {role: heading}, expect: {role: heading}]", hang=2))[-1].outcome == "hung"
+
+
+async def test_frames_keep_the_page_s_time_however_long_it_is_held(probe):
+    page = """<p id=log>Forwards</p><p id=frames></p><script>let last = 0, count = 0
+    const frame = (time) => {
+      if (time < last || Math.abs(time - performance.now()) > 800) log.textContent = 'Astray'
+      document.getElementById('frames').textContent = 'Frame ' + ++count; last = time; requestAnimationFrame(frame) }
+    requestAnimationFrame(frame)</script>"""
+    steps = "- wait: 0.1\n- wait: 0.1\n- expect: {text: '/Frame \\d\\d/'}\n- expect: {text: Forwards}"
+    assert (await probe(page, steps, between_steps=0.6)).failure is None

@@ -28,7 +28,12 @@
     construct: (target, args, derived) => construct(target, args.length ? args : [today()], derived),
     apply: () => new NativeDate(today()).toString(),
   });
-  window.requestAnimationFrame = (callback) => nativeFrame((time) => callback(time - held));
+  // A frame's own time is the animations', which stops and starts at slightly other moments than this clock.
+  let frame = { native: -1, time: 0 };
+  window.requestAnimationFrame = (callback) => nativeFrame((native) => {
+    if (native !== frame.native) frame = { native, time: now() };
+    callback(frame.time);
+  });
 
   // With no window there is no print dialog, and a working Print button would seem to do nothing.
   const nativeAlert = alert.bind(window);
