@@ -1,6 +1,6 @@
 """Time and memory of the main job, warm, as a user runs it: a new process each time.
 
-.venv/bin/python benchmarks/main_job.py [--runs 5]
+.venv/bin/python benchmarks/main_job.py [--runs 5] [--judge rehearsal]
 """
 
 import argparse
@@ -29,10 +29,10 @@ def measure(*command: str) -> tuple[float, float, bytes]:
     return time.monotonic() - began, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10), output
 
 
-def main_job() -> dict[str, float]:
+def main_job(judge: str) -> dict[str, float]:
     with tempfile.TemporaryDirectory() as out:
-        arguments = ("run", "--harness", "codex", "--task", "re-042", "--model", "rehearsal", "--out", out, "--json")
-        seconds, megabytes, output = measure(COMMAND, *arguments)
+        arguments = ("run", "--harness", "codex", "--task", "re-042", "--model", "rehearsal", "--judge", judge)
+        seconds, megabytes, output = measure(COMMAND, *arguments, "--out", out, "--json")
     result = json.loads(output)
     if not result["solved"]:
         sys.exit("The rehearsal did not solve re-042, so its time means nothing.")
@@ -49,10 +49,11 @@ def main_job() -> dict[str, float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=5)
-    count = parser.parse_args().runs
-    main_job()
-    runs = [main_job() for _ in range(count)]
-    print(f"{count} runs after one to warm up, {os.cpu_count()} cores")
+    parser.add_argument("--judge", choices=("none", "rehearsal"), default="none")
+    arguments = parser.parse_args()
+    main_job(arguments.judge)
+    runs = [main_job(arguments.judge) for _ in range(arguments.runs)]
+    print(f"{len(runs)} runs after one to warm up, {os.cpu_count()} cores")
     print(f"{'':<38}{'median':>8}{'least':>8}{'most':>8}")
     for name in runs[0]:
         values = [run[name] for run in runs]

@@ -11,6 +11,7 @@ from playwright.async_api import Error as PlaywrightError
 from playwright.async_api import FilePayload
 
 from orchestrator.browser.pixels import Box, plain_picture
+from orchestrator.browser.records import Measured
 from orchestrator.browser.search import Searcher, Unmet
 from orchestrator.browser.sight import Facts, Match, facts_of
 from orchestrator.browser.tab import PageMoved
@@ -28,6 +29,7 @@ class Done:
     detail: str
     box: Box | None = None
     skipped: bool = False
+    measured: tuple[Measured, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ import contextlib
 from orchestrator.browser import sight
 from orchestrator.browser.actions import Done
 from orchestrator.browser.pixels import Picture, main_colours
+from orchestrator.browser.records import Measured
 from orchestrator.browser.search import Searcher, Unmet
 from orchestrator.browser.sight import Facts
 from orchestrator.browser.tab import PageMoved
@@ -30,17 +31,14 @@ async def measure(searcher: Searcher, target: Measuring) -> Done:
                 unseen = len(census.found) - len(census.shown)
                 more += [f"{unseen} more in the page cannot be seen or read"] * bool(unseen)
                 more += [_SCROLLED] * (tab.scrolls != scrolls)
-                return Done("\n".join([*(_line(facts, picture, x, y) for facts in found), *more]), found[0].box)
+                measured = tuple(_measured(facts, picture, x, y) for facts in found)
+                return Done("\n".join([*map(str, measured), *more]), found[0].box, measured=measured)
     raise Unmet(reason)
 
 
-def _line(facts: Facts, picture: Picture, x: float, y: float) -> str:
+def _measured(facts: Facts, picture: Picture, x: float, y: float) -> Measured:
     left, top, right, bottom = facts.box
     colours = main_colours(picture, (left - x, top - y, right - x, bottom - y))
-    parts = [
-        f"left {left:.0f}, top {top:.0f}, right {right:.0f}, bottom {bottom:.0f}",
-        f"width {right - left:.0f}, height {bottom - top:.0f}",
-        *(f"{name}: {value}" for name, value in facts.style.items()),
-        *([f"painted {', '.join(f'{colour} {share:.0%}' for colour, share in colours)}"] if colours else []),
-    ]
-    return f"{facts.description}: {'; '.join(parts)}"
+    box = round(left), round(top), round(right), round(bottom)
+    painted = {colour: round(share, 2) for colour, share in colours}
+    return Measured(what=facts.description, box=box, style=facts.style, painted=painted)

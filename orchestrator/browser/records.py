@@ -29,6 +29,30 @@ class Outline(Model):
     height: int
 
 
+class Measured(Model):
+    what: str
+    box: tuple[int, int, int, int]
+    style: dict[str, str]
+    painted: dict[str, float]
+    """The commonest colours with their shares, the commonest first. Empty outside the window."""
+
+    def is_like(self, other: "Measured") -> bool:
+        """Edges may round the other way, and colours that are as common as each other may change places."""
+        is_near = all(abs(mine - theirs) <= 1 for mine, theirs in zip(self.box, other.box, strict=True))
+        is_coloured_alike = all(colour in other.painted for colour in list(self.painted)[:1])
+        return is_near and is_coloured_alike and (self.what, self.style) == (other.what, other.style)
+
+    def __str__(self) -> str:
+        left, top, right, bottom = self.box
+        colours = ", ".join(f"{colour} {share:.0%}" for colour, share in self.painted.items())
+        parts = [
+            f"left {left}, top {top}, right {right}, bottom {bottom}; width {right - left}, height {bottom - top}",
+            *(f"{name}: {value}" for name, value in self.style.items()),
+            *([f"painted {colours}"] if colours else []),
+        ]
+        return f"{self.what}: {'; '.join(parts)}"
+
+
 class Fetch(Model):
     method: str
     url: str
@@ -53,6 +77,7 @@ class StepRecord(Model):
     screenshot: str | None = None
     box: tuple[float, float, float, float] | None = None
     """The target's left, top, right and bottom on the page."""
+    measured: tuple[Measured, ...] = ()
     console_errors: tuple[str, ...] = ()
     requests: tuple[Fetch, ...] = ()
     dialogs: tuple[str, ...] = ()

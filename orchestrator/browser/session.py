@@ -60,11 +60,11 @@ class Session:
     async def perform(self, step: Step) -> StepRecord:
         self._count = next(self._recording.numbers)
         began = time.monotonic()
-        screenshot, box = None, None
+        screenshot, done = None, Done("")
         try:
             try:
                 done = await self._do(step)
-                outcome, detail, box = "skipped" if done.skipped else "ok", done.detail, done.box
+                outcome, detail = "skipped" if done.skipped else "ok", done.detail
             except Unmet as unmet:
                 outcome, detail = "failed", str(unmet)
             screenshot = await self._photograph()
@@ -85,7 +85,8 @@ class Session:
                 "url": plain(self._url),
                 "seconds": round(time.monotonic() - began, 3),
                 "screenshot": screenshot,
-                "box": box and tuple(round(edge, 1) for edge in box),
+                "box": done.box and tuple(round(edge, 1) for edge in done.box),
+                "measured": done.measured,
                 **vars(self._journal.take()),
             }
         )

@@ -83,7 +83,7 @@ def _without_repeats(brief: str, last: Path, is_short: bool) -> str:
     last.parent.mkdir(exist_ok=True)
     last.write_text(brief, encoding="utf-8")
     return "\n\n## ".join(
-        part.partition("\n")[0] + "\n\nAs in the case before."
+        part.partition("\n")[0] + "\n\nAs in this seat's case before."
         if len(part) > 400 and _DATA_TAG.sub("", part) in before
         else part
         for part in brief.split("\n\n## ")

@@ -2,9 +2,9 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 
-from orchestrator.browser.records import StepRecord
-from orchestrator.grading.rules import went_well
+from orchestrator.browser.records import Measured, StepRecord
 from orchestrator.task.steps import Step
 
 
@@ -18,7 +18,8 @@ class Difference:
         if again is None:
             return f"{step} was not reached"
         if again.outcome == self.recorded.outcome:
-            return f"{step} measured {again.detail}, and not {self.recorded.detail}"
+            was, now = _remeasured(self.recorded, again)[0]
+            return f"{step} was {was or 'of nothing more'}, and now is {now or 'of nothing more'}"
         return f"{step} was {self.recorded.outcome}, and now is {again.outcome}: {again.detail}"
 
 
@@ -69,6 +70,10 @@ class Trail:
 
 
 def _alike(recorded: StepRecord, again: StepRecord) -> bool:
-    if recorded.step.measure and went_well(recorded):
-        return (recorded.outcome, recorded.detail) == (again.outcome, again.detail)
-    return recorded.outcome == again.outcome or {recorded.outcome, again.outcome} == {"hung", "crashed"}
+    outcomes = {recorded.outcome, again.outcome}
+    return (len(outcomes) == 1 or outcomes == {"hung", "crashed"}) and not _remeasured(recorded, again)
+
+
+def _remeasured(recorded: StepRecord, again: StepRecord) -> list[tuple[Measured | None, Measured | None]]:
+    pairs = zip_longest(recorded.measured, again.measured)
+    return [(was, now) for was, now in pairs if not (was and now and was.is_like(now))]

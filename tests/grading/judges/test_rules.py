@@ -5,7 +5,7 @@ import random
 import pytest
 import yaml
 
-from orchestrator.browser.records import StepRecord
+from orchestrator.browser.records import Measured, StepRecord
 from orchestrator.grading.judges import conclusion, control
 from orchestrator.grading.judges.evidence import Evidence
 from orchestrator.grading.judges.records import Finding, Judgement, Objection, Ruling
@@ -185,3 +185,23 @@ def test_look_is_no_counterexample_to_a_check():
     objection = Tried(finding=found("fail", 8, about="taste", model=Objection, kind="stub", quote="t"), reruns={3: 4})
     verdict = conclusion.conclude(seen, judgement(objection=objection, ruling=Ruling(agrees=True, reason="r")))
     assert (verdict.verdict, verdict.marks) == ("pass", ("disputed",))
+
+
+@pytest.mark.parametrize(
+    ("change", "differs"),
+    [
+        ({"box": (0, 0, 101, 20)}, False),
+        ({"painted": {"#ffffff": 0.5, "#ff0000": 0.49}}, False),
+        ({"box": (0, 0, 103, 20)}, True),
+        ({"painted": {"#0000ff": 0.9}}, True),
+        ({"style": {"color": "blue"}}, True),
+        (None, True),
+    ],
+)
+def test_measurement_is_compared_by_its_figures_and_not_its_wording(change, differs):
+    was = Measured(what="<p>", box=(0, 0, 100, 20), style={"color": "red"}, painted={"#ff0000": 0.5, "#ffffff": 0.49})
+    goto, measure = visits("evaluator goto measure")
+    [trail] = Trail.to({2}, [goto, measure.model_copy(update={"measured": (was,)})])
+    now = () if change is None else (was.model_copy(update=change),)
+    difference = trail.first_difference([goto, measure.model_copy(update={"measured": now, "detail": "reworded"})])
+    assert ("width 100" in str(difference)) == differs
