@@ -18,10 +18,13 @@ for name in [name for name in os.environ if re.match("OPENAI_|ANTHROPIC_|GEMINI_
     del os.environ[name]
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
         if "worker" in item.fixturenames:
             item.add_marker(pytest.mark.engine)
+    # The longest go first, so that no worker is left alone with one at the end.
+    items.sort(key=lambda item: "test_re_042" not in item.nodeid)
 
 
 @pytest.fixture

@@ -20,7 +20,10 @@ SAMPLES = {
 }
 
 
-@pytest.mark.parametrize("name", SAMPLES)
+# The two correct samples are also what the tests of the whole command apply.
+@pytest.mark.parametrize(
+    "name", [pytest.param(name, marks=() if name == "stub" else pytest.mark.thorough) for name in SAMPLES]
+)
 async def test_sample_gets_its_known_verdicts(trial, name):
     finished = await trial(task="re-042", harness="codex", model=f"rehearsal:{name}")
     assert {one for one, verdict in verdicts(finished).items() if verdict == "fail"} == set(SAMPLES[name]["fails"])

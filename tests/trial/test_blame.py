@@ -336,7 +336,7 @@ async def test_full_disk_gives_no_score(trial, monkeypatch):
     def full(*_):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    monkeypatch.setattr("orchestrator.grading.probes.append_record", full)
+    monkeypatch.setattr("orchestrator.grading.visits.append_record", full)
     assert_unscored(await trial(FIX), "error", "disk")
 
 
