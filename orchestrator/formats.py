@@ -59,12 +59,16 @@ def read_text(path: Path) -> str:
         raise BadInput(f"{path}: cannot be read ({error.strerror}).") from error
     if len(data) > MAX_FILE_BYTES:
         raise BadInput(f"{path}: larger than {MAX_FILE_BYTES >> 20} MB. Move bulky content to a file of its own.")
+    return decode_text(data, path)
+
+
+def decode_text(data: bytes, where: Path | str) -> str:
     encoding = "utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
     try:
         return data.decode(encoding).replace("\r\n", "\n").replace("\r", "\n")
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-        raise BadInput(f"{path}:{line}: not UTF-8 text. Save the file as UTF-8.") from error
+        raise BadInput(f"{where}:{line}: not UTF-8 text. Save the file as UTF-8.") from error
 
 
 def read_yaml(path: Path, model: type[M]) -> M:

@@ -29,7 +29,7 @@ def sit(arguments: Namespace, terminal: Terminal) -> bool:
     if not verb and not case:
         return _show_seats(name, terminal)
     if case:
-        text = sys.stdin.read() if "-" in words else None
+        text = _stdin() if "-" in words else None
         call = {"do": "call", "tool": verb, "words": [word for word in words if word != "-"], "text": text}
         reply = ask(name, {"ticket": arguments.where} | ({"do": "brief"} if verb in (None, "brief") else call))
     elif verb not in ("next", "mcp") or len(words) != 1 or words[0] not in ROLES:
@@ -48,6 +48,12 @@ def sit(arguments: Namespace, terminal: Terminal) -> bool:
             reply["text"] = _without_repeats(reply["text"], pictures_folder(name) / reply["role"], arguments.short)
         _show(reply, arguments.short, terminal)
     return bool(reply.get("ticket")) and not reply.get("is_error")
+
+
+def _stdin() -> str:
+    from orchestrator.formats import decode_text
+
+    return decode_text(sys.stdin.buffer.read(), "stdin")
 
 
 def _show_seats(name: str, terminal: Terminal) -> bool:

@@ -37,7 +37,7 @@ async def test_open_seat_is_taken_from_a_shell_and_over_mcp_under_the_same_audit
         unseen = await orchestrate("seat", ticket, "verdict", "pass", "reason=It looks right.")
         assert (unseen.code, "The audit refuses" in unseen.out) == (1, True)
         giving = await start("seat", ticket, "verdict", "-", stdin=asyncio.subprocess.PIPE)
-        assert b"closed" in (await giving.communicate(yaml.safe_dump(finding("pass", check)).encode()))[0]
+        assert b"closed" in (await giving.communicate(yaml.safe_dump(finding("pass", check)).encode("utf-16")))[0]
 
         arguments = ["-m", "orchestrator", "seat", seat, "mcp", "adversary"]
         async with Client(StdioServerParameters(command=sys.executable, args=arguments)) as client:

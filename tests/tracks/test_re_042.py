@@ -29,6 +29,7 @@ async def test_sample_gets_its_known_verdicts(trial, name):
     assert {one for one, verdict in verdicts(finished).items() if verdict == "fail"} == set(SAMPLES[name]["fails"])
 
 
+@pytest.mark.thorough
 async def test_noop_passes_only_what_was_to_be_kept(trial):
     result = (await trial(task="re-042", harness="noop")).result
     assert [one.verdict == "pass" for one in result.criteria] == [one.keeps for one in result.criteria]

@@ -149,7 +149,7 @@ BREAKAGES = {
     "kills its build sandbox": ("build.sh", "prlimit --pid 1 --cpu=0; yes", "does not build"),
     "does not start": ("start.sh", "echo it-broke; exit 1", "does not start"),
     "never listens": ("start.sh", "sleep 600", "nothing listens"),
-    "never answers": ("start.sh", MUTE, "did not respond"),
+    "never answers": pytest.param("start.sh", MUTE, "did not respond", marks=pytest.mark.thorough),
     "hangs": ("index.html", "<h1>Hi</h1><script>while (true);</script>", "did not respond"),
 }
 
