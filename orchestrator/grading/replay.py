@@ -65,8 +65,7 @@ class Replay:
     async def _compare(self, app: BuiltApp, verdict: Verdict, logbook: Logbook) -> tuple[bool, str]:
         trails = Trail.to(verdict.steps, recorded_steps(self.bench.bundle, verdict.criterion))
         if not trails:
-            selection = self.bench.task.spec.selection
-            [opening] = await logbook.run(app, [Step(goto=selection.page if selection else "/")], "replay", self.on)
+            [opening] = await logbook.run(app, [Step(goto=self.bench.task.spec.first_page)], "replay", self.on)
             return not went_well(opening), "the app renders now" if went_well(opening) else opening.detail
         for trail in trails:
             again = await logbook.run(app, trail.steps, "replay", self.on, trail.has_strayed)

@@ -86,6 +86,10 @@ class Selection(Model):
     page: Address = "/"
     region: str | tuple[float, float, float, float] | None = None
 
+    def __str__(self) -> str:
+        region = f", with this region selected: {self.region}" if self.region else ""
+        return f"The user was on the page {self.page}{region}."
+
 
 class Turn(Model):
     """A line of history.jsonl."""
@@ -109,3 +113,7 @@ class TaskSpec(Model):
     network: Literal["none"] = "none"
     viewport: Viewport = Viewport(width=1280, height=800)
     verifier: str | None = None
+
+    @property
+    def first_page(self) -> str:
+        return self.selection.page if self.selection else "/"

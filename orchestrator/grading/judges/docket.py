@@ -55,8 +55,7 @@ class Docket:
 
     @property
     def start(self) -> str:
-        selection = self.bench.task.spec.selection
-        return selection.page if selection else "/"
+        return self.bench.task.spec.first_page
 
     @cached_property
     def diff(self) -> bytes:

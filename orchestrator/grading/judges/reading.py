@@ -106,8 +106,7 @@ def request_lines(task: Task) -> list[str]:
     spec = task.spec
     parts = [spec.request.strip()]
     if spec.selection:
-        region = f", with this region selected: {spec.selection.region}" if spec.selection.region else ""
-        parts.append(f"The user was on the page {spec.selection.page}{region}.")
+        parts.append(str(spec.selection))
     if task.history:
         parts += [
             "The conversation before that request:",

@@ -13,8 +13,7 @@ def write_prompt(task: Task, app: App, limits: Limits) -> str:
         parts += ["## Earlier conversation", *(f"{turn.role.title()}: {turn.content}" for turn in task.history)]
     parts += ["## Request", spec.request.strip()]
     if spec.selection:
-        region = f", with this region selected: {spec.selection.region}" if spec.selection.region else ""
-        parts.append(f"The user was on the page {spec.selection.page}{region}.")
+        parts.append(str(spec.selection))
     if task.attachments:
         parts += ["## Attachments", "\n".join(f"- {INPUTS}/{name}" for name in task.attachments)]
     steps = [f"`{command}`" for command in (app.install, app.build) if command]
