@@ -234,8 +234,16 @@ class Actor:
         await self._tab.move_mouse(end, steps=8)
         await self._tab.ask_running("nextFrame")
         await self._tab.move_mouse(end)
-        await self._tab.guard(self._mouse.up())
+        self._tab.is_dragging = True
+        if drag.hold:
+            return start.done("dragged, and still holds,")
+        await self.let_go()
         return start.done("dragged")
+
+    async def let_go(self) -> None:
+        self._tab.is_dragging = False
+        await self._tab.release()
+        await self._tab.guard(self._mouse.up())
 
     async def _drop_point(self, target: steps.Pointed) -> Point:
         reason = "the page kept changing"

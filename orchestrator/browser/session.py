@@ -162,6 +162,9 @@ class Session:
 
     async def _act(self, step: Step, searcher: Searcher) -> Done:
         actor, tab = Actor(searcher, self._read_file), searcher.tab
+        if tab.is_dragging:
+            await actor.let_go()
+            await searcher.after_input()
         if step.viewport:
             await tab.release()
             await tab.guard(tab.page.set_viewport_size({"width": step.viewport.width, "height": step.viewport.height}))

@@ -56,6 +56,7 @@ class Tab:
         """Goes up each time the document is replaced."""
         self.scrolls = 0
         self.mouse: tuple[float, float] = (0, 0)
+        self.is_dragging = False
 
     async def attach(self) -> None:
         self._cdp.on("Debugger.paused", self._on_pause)

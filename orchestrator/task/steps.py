@@ -107,6 +107,8 @@ class Press(MaybeTarget):
 class Drag(Pointed):
     to: Pointed | None = None
     by: Point | None = None
+    hold: bool = False
+    """The button stays down until the next action."""
 
     @model_validator(mode="after")
     def _one_destination(self) -> Self:

@@ -162,6 +162,17 @@ CASES = {
         "drag: {text: Card, to: {text: Bin}}",
         "dropped",
     ),
+    "held drag": (
+        "<p draggable=true>Card</p><p ondragover=\"event.preventDefault(); say('over')\" ondrop=\"say('dropped')\">Bin</p>",
+        "drag: {text: Card, to: {text: Bin}, hold: true}, expect: {role: status, contains: over}, wait: 0.1",
+        "dropped",
+    ),
+    "page that a closing modal has switched off": (
+        "<button onclick=\"document.body.style.pointerEvents = 'none'; setTimeout(() => document.body.style = '', 1500)\">"
+        "Close</button><div onclick=\"say('heard')\">Tag</div>",
+        "click: {role: button}, click: {text: Tag}",
+        "heard",
+    ),
     "wheel": (
         "<div aria-label=L style=height:50px;overflow:auto onscroll=say(scrollTop)><p style=height:900px>Long</div>",
         "scroll: {label: L, by: [0, 120]}",

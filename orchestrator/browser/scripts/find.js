@@ -210,6 +210,8 @@ function elementAt(x, y, root = document) {
 function reaches(hit, element) {
   if (lineage(hit).includes(element) || labelElements(element).some((label) => lineage(hit).includes(label))) return true;
   if (styleOf(element).pointerEvents === "none" && lineage(element).includes(hit)) {
+    // Modals switch off the whole page, and switch it on again only once they have faded out.
+    if (hit.localName === "html") return false;
     return element.matches(":disabled") || !element.matches("button, a, input, select, textarea, [role=button]");
   }
   // A clear input or a stretched link, laid over its own picture.

@@ -121,7 +121,7 @@ class Browsing:
             lines.append(reporting.heading(outline, records[-1].url))
             passed = await visiting.session.passed_texts()
             lines += [
-                f"  put in the page since the last action, and not drawn now: {text[:200]!r}" for text in passed[:5]
+                f"  changed since the last action, and now gone or partly hidden: {text[:200]!r}" for text in passed[:5]
             ]
             changed = None if whole or on not in self._seen else reporting.changes(self._seen[on], outline)
             if changed is not None and len(changed) < len(outline.lines):
