@@ -22,6 +22,8 @@ from orchestrator.task.steps import MaybeTarget, Point
 _TYPED_LETTERS = 80
 _SLIDER_PRESSES = 2000
 _STILL_MOVING_LOOKS = 8
+# Times the wait of a check. Toasts that cover a target often last just as long as that, so it would be a race.
+_PATIENCE = 1.4
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,7 @@ class Actor:
     ) -> Reached:
         """Waits until the target is shown, still and open to the mouse."""
         reason = "the page kept changing"
-        async for moment in self._searcher.looks(every=4):
+        async for moment in self._searcher.looks(every=4, patience=_PATIENCE):
             with contextlib.suppress(PageMoved):
                 census = await self._searcher.census(target, "best", hover=True)
                 reason, moving = census.why_none(target), False

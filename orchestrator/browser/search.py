@@ -67,14 +67,15 @@ class Searcher:
             count += 1
             await self.tab.run(min(_LONGEST_PAUSE, 0.04 * count))
 
-    async def looks(self, every: int | None = None) -> AsyncIterator[int]:
+    async def looks(self, every: int | None = None, patience: float = 1) -> AsyncIterator[int]:
         """The moments at which a look could find something new, since each costs screenshots.
 
         Those are the first few, the last, and any after the page has stirred. Some changes show in no document that we
         watch, so whatever may be short-lived is also looked for at `every` few moments.
         """
-        deadline, seen = self.tab.seconds_run + self._wait_seconds, None
-        async for moment in self.moments():
+        seconds = self._wait_seconds * patience
+        deadline, seen = self.tab.seconds_run + seconds, None
+        async for moment in self.moments(seconds):
             is_due = moment < _FIRST_LOOKS or self.tab.seconds_run >= deadline or (every and moment % every == 0)
             if is_due or seen is None or seen != await self._at_rest():
                 yield moment

@@ -173,6 +173,12 @@ CASES = {
         "click: {role: button}, click: {text: Tag}",
         "heard",
     ),
+    "under a toast of five seconds": (
+        "<button onclick=\"t.hidden = false; setTimeout(() => t.remove(), 5600)\">Save</button><b onclick=\"say('free')\">Tag</b>"
+        "<div id=t hidden style=position:fixed;inset:0;background:#eee>Saved</div>",
+        "click: {role: button}, click: {text: Tag}",
+        "free",
+    ),
     "wheel": (
         "<div aria-label=L style=height:50px;overflow:auto onscroll=say(scrollTop)><p style=height:900px>Long</div>",
         "scroll: {label: L, by: [0, 120]}",
