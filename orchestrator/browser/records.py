@@ -34,7 +34,7 @@ class Measured(Model):
     box: tuple[int, int, int, int]
     style: dict[str, str]
     painted: dict[str, float]
-    """The commonest colours with their shares, the commonest first. Empty outside the window."""
+    """The commonest colours with their shares, the commonest first. Empty if it is out of view."""
 
     def is_like(self, other: "Measured") -> bool:
         """Edges may round the other way, and colours that are as common as each other may change places."""

@@ -174,7 +174,7 @@ CASES = {
         "heard",
     ),
     "under a toast of five seconds": (
-        "<button onclick=\"t.hidden = false; setTimeout(() => t.remove(), 5600)\">Save</button><b onclick=\"say('free')\">Tag</b>"
+        '<button onclick="t.hidden = false; setTimeout(() => t.remove(), 5600)">Save</button><b onclick="say(\'free\')">Tag</b>'
         "<div id=t hidden style=position:fixed;inset:0;background:#eee>Saved</div>",
         "click: {role: button}, click: {text: Tag}",
         "free",
@@ -331,3 +331,11 @@ async def test_printing_is_seen_as_a_dialog(probe):
     assert (
         await probe("<button onclick=print()>Go</button>", "- click: {text: Go}\n- expect: {dialog: printing}")
     ).failure is None
+
+
+async def test_row_of_a_scrolling_list_is_not_given_the_colour_of_what_lies_over_its_box(probe):
+    rows = "".join(f"<p style='margin:0;height:60px;background:{one}'>Row</p>" for one in ("red", "lime", "blue") * 2)
+    page = f"<div style=height:300px></div><div style=height:60px;overflow:auto>{rows}</div>"
+    one, each = (await probe(page, "[measure: {text: Row, nth: 1}, measure: {text: Row}]"))[-2:]
+    assert next(iter(one.measured[0].painted)) == "#00ff00"
+    assert [next(iter(row.painted), None) for row in each.measured] == ["#ff0000", *[None] * 5]

@@ -197,6 +197,18 @@ function facts(number, properties) {
   };
 }
 
+// Its box is then somewhere in the window, and what is painted there is something else.
+function isScrolledAway(number) {
+  const element = things.get(number);
+  const [left, top, right, bottom] = boxOf(element);
+  const [x, y] = [(left + right) / 2, (top + bottom) / 2];
+  return lineage(element).slice(1).filter((outer) => !["body", "html"].includes(outer.localName)).some((outer) => {
+    const box = boxOf(outer);
+    const scrolls = /auto|scroll/.test(styleOf(outer).overflow) && styleOf(element).position !== "fixed";
+    return scrolls && (x < box[0] || y < box[1] || x > box[2] || y > box[3]);
+  });
+}
+
 const factsOfEach = (numbers, properties) => numbers.map((number) => facts(number, properties));
 
 function elementAt(x, y, root = document) {
@@ -304,5 +316,5 @@ function sameStyle(wanted, actual) {
 return {
   find, containers, factsOfEach, aim, locate, takeOut, putBack, scrollTo, activity, signal, renew, nextFrame, test, sameStyle,
   hasFocus, isOpen, isTyping, sliderValue, thumb, outline, forgetTexts, passedTexts, scrollOffset,
-  whenTold,
+  whenTold, isScrolledAway,
 };
