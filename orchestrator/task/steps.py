@@ -15,6 +15,8 @@ def is_pattern(text: str) -> bool:
 
 
 def _valid_pattern(text: str) -> str:
+    # Case is always ignored. Read as plain text, /.../i would match nothing, and every absence would hold.
+    text = re.sub(r"(?s)^(/.+/)(i|gi|ig)$", r"\1", text)
     if is_pattern(text):
         try:
             # Patterns run in the browser. Python reads the same syntax, but for named groups.

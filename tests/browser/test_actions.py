@@ -179,6 +179,7 @@ CASES = {
         "click: {role: button}, click: {text: Tag}",
         "free",
     ),
+    "pattern with a flag": ("<b onclick=\"say('hit')\">Row 7</b>", "click: {text: '/row [0-9]/i'}", "hit"),
     "wheel": (
         "<div aria-label=L style=height:50px;overflow:auto onscroll=say(scrollTop)><p style=height:900px>Long</div>",
         "scroll: {label: L, by: [0, 120]}",
