@@ -20,6 +20,8 @@ from orchestrator.task import steps
 from orchestrator.task.steps import MaybeTarget, Point
 
 _TYPED_LETTERS = 80
+# Of a date with a time to the second. A field with only some of them cleared keeps its form from being sent.
+_DATE_PARTS = 7
 _SLIDER_PRESSES = 2000
 _STILL_MOVING_LOOKS = 8
 # Times the wait of a check. Toasts that cover a target often last just as long as that, so it would be a race.
@@ -142,7 +144,7 @@ class Actor:
             await self._slide(reached, fill.value)
         elif control in ("date", "time", "month", "datetime-local"):
             await self._press_mouse(await self._reach(fill, (10, (reached.facts.box[3] - reached.facts.box[1]) / 2)))
-            for key in keys_for_date(fill.value) if fill.value else ["Backspace"]:
+            for key in keys_for_date(fill.value) if fill.value else ["Backspace", "ArrowRight"] * _DATE_PARTS:
                 await self._press_key(key)
         else:
             await self._press_mouse(reached)

@@ -323,9 +323,10 @@ async def test_page_hears_of_the_scrolling_that_we_do_while_it_is_held(probe):
     assert (await probe(page, "- expect: {text: Footer}\n- expect: {text: Scrolled}")).failure is None
 
 
-async def test_date_can_be_emptied(probe):
-    page = "<label>Day <input type=date value=2026-03-01></label>"
-    assert (await probe(page, "- fill: {label: Day, value: ''}\n- expect: {label: Day, value: ''}")).failure is None
+async def test_date_can_be_emptied_so_that_its_form_is_sent(probe):
+    page = "<form onsubmit=\"say('sent' + d.value); return false\"><input id=d type=date aria-label=Day value=2026-03-01><button>Go"
+    steps = "[fill: {label: Day, value: ''}, click: {role: button}, expect: {role: status, contains: '/^sent$/'}]"
+    assert (await probe(SAY + page, steps)).failure is None
 
 
 async def test_printing_is_seen_as_a_dialog(probe):
