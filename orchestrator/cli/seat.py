@@ -45,7 +45,7 @@ def sit(arguments: Namespace, terminal: Terminal) -> bool:
         terminal.json(reply)
     else:
         if "instructions" in reply:
-            reply["text"] = _without_repeats(reply["text"], pictures_folder(name) / reply["role"], arguments.short)
+            reply["text"] = _without_repeats(reply, pictures_folder(name) / reply["role"], arguments.short)
         _show(reply, arguments.short, terminal)
     return bool(reply.get("ticket")) and not reply.get("is_error")
 
@@ -83,13 +83,14 @@ def _saved(seat: str, picture: dict[str, str]) -> str:
     return str(path)
 
 
-def _without_repeats(brief: str, last: Path, is_short: bool) -> str:
-    """The cases of one submission share most of their brief."""
-    before = _DATA_TAG.sub("", last.read_text(encoding="utf-8")).split("\n\n## ") if is_short and last.exists() else []
+def _without_repeats(case: dict[str, Any], last: Path, is_short: bool) -> str:
+    """The cases of one submission share most of their brief. Judges may share a role, so the earlier one is named."""
+    ticket, _, earlier = (last.read_text(encoding="utf-8") if is_short and last.exists() else "").partition("\n")
+    brief, before = case["text"], _DATA_TAG.sub("", earlier).split("\n\n## ")
     last.parent.mkdir(exist_ok=True)
-    last.write_text(brief, encoding="utf-8")
+    last.write_text(f"{case['ticket']}\n{brief}", encoding="utf-8")
     return "\n\n## ".join(
-        part.partition("\n")[0] + "\n\nAs in this seat's case before."
+        part.partition("\n")[0] + f"\n\nAs in the case {ticket}. If that was not yours, use brief."
         if len(part) > 400 and _DATA_TAG.sub("", part) in before
         else part
         for part in brief.split("\n\n## ")

@@ -11,6 +11,7 @@ import pytest
 import yaml
 from mcp import Client, StdioServerParameters
 
+from orchestrator.cli.seat import _without_repeats
 from orchestrator.grading.seats.address import socket_of
 from tests.support.judges import RIGHT, finding, ordering, steps_in, write_judges, write_shop
 from tests.support.tasks import ADDS_TWO, FIX, HEADING, PAGE, write, write_task
@@ -118,3 +119,15 @@ async def test_calibrate_finds_a_weak_probe_and_does_nothing_twice(tmp_path):
     again = await orchestrate(*command, cwd=tmp_path)
     assert "1/1 100% (21%-100%)" in again.out and "grade ..." not in again.err
     assert len(list((tmp_path / "runs").glob("*/result.json"))) == 2
+
+
+def test_short_brief_leaves_out_only_what_a_named_case_said(tmp_path):
+    def brief(ticket, diff):
+        case = {"ticket": ticket, "text": f"Start\n\n## Request\n{'same ' * 99}\n\n## Diff\n{diff * 500}"}
+        return _without_repeats(case, tmp_path / "evaluator", is_short=True)
+
+    assert "As in" not in brief("s.1", "a")
+    assert (
+        brief("s.2", "b")
+        == f"Start\n\n## Request\n\nAs in the case s.1. If that was not yours, use brief.\n\n## Diff\n{'b' * 500}"
+    )
