@@ -33,7 +33,9 @@ async def test_open_seat_is_taken_from_a_shell_and_over_mcp_under_the_same_audit
         ticket = case["ticket"]
         assert "You are the evaluator" in (await orchestrate("seat", ticket, "brief")).out
         short = (await orchestrate("seat", ticket, "brief", "--short")).out
-        assert "You are the evaluator" not in short and "case before" in short and "criterion: total" in short
+        assert (
+            "You are the evaluator" not in short and f"As in the case {ticket}" in short and "criterion: total" in short
+        )
         check = steps_in((await orchestrate("seat", ticket, "act", *ordering(2, 10))).out, "expect")[-1]
         unseen = await orchestrate("seat", ticket, "verdict", "pass", "reason=It looks right.")
         assert (unseen.code, "The audit refuses" in unseen.out) == (1, True)
