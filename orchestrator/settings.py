@@ -1,11 +1,14 @@
 """orchestrate.yaml: the user's standing choices."""
 
+import re
 from pathlib import Path
 from typing import Literal
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from orchestrator.formats import Format, Model, read_yaml
+
+ProtocolName = Literal["openai-responses", "openai-chat", "anthropic-messages", "gemini"]
 
 
 class Price(Model):
@@ -20,10 +23,20 @@ class Price(Model):
 class ProviderSettings(Model):
     base_url: str | None = None
     key_variable: str | None = None
+    protocols: tuple[ProtocolName, ...] = ()
     prices: dict[str, Price] = Field(default_factory=dict)
+    priced_as: str | None = None
+    """The provider in genai-prices whose list applies to a model that `prices` lacks."""
     # For a call that meets a 429, a 5xx or no answer.
     attempts: int = Field(6, ge=1, le=20)
     silence_seconds: float = Field(300, gt=0)
+
+    @field_validator("key_variable")
+    @classmethod
+    def _is_no_key(cls, name: str | None) -> str | None:
+        if name is not None and not re.fullmatch(r"[A-Za-z_]\w{0,63}", name):
+            raise ValueError("give the name of the variable that holds the key, such as MY_API_KEY, and not the key")
+        return name
 
 
 class EngineSettings(Model):
@@ -40,6 +53,14 @@ class Settings(Model):
     adversary: str | None = None
     providers: dict[str, ProviderSettings] = Field(default_factory=dict)
     engine: EngineSettings = EngineSettings()
+
+    @field_validator("providers")
+    @classmethod
+    def _can_be_named(cls, providers: dict[str, ProviderSettings]) -> dict[str, ProviderSettings]:
+        for name in providers:
+            if name in ("rehearsal", "external", "none") or not re.fullmatch(r"[\w.-]+", name):
+                raise ValueError(f'"{name}" cannot stand before a model. Choose another name, of letters and digits')
+        return providers
 
 
 def load_settings(folder: Path = Path()) -> Settings:

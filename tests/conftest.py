@@ -12,6 +12,7 @@ from orchestrator.trial.store import FolderStore
 from orchestrator.trial.worker import Worker
 from tests.support.provider import KEY, FakeProvider
 from tests.support.tasks import write_task
+from tests.support.wires import WireProvider
 
 # No test may reach a real provider, whatever the machine's environment holds.
 for name in [name for name in os.environ if re.match("OPENAI_|ANTHROPIC_|GEMINI_|GOOGLE_", name)]:
@@ -67,4 +68,12 @@ async def provider(monkeypatch):
     async with FakeProvider().serving() as provider:
         monkeypatch.setenv("OPENAI_BASE_URL", provider.url)
         monkeypatch.setenv("OPENAI_API_KEY", KEY)
+        yield provider
+
+
+@pytest.fixture
+async def wires(monkeypatch):
+    async with WireProvider(lambda asked: "Done.").serving() as provider:
+        for name, value in provider.environment.items():
+            monkeypatch.setenv(name, value)
         yield provider

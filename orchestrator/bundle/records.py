@@ -10,6 +10,7 @@ from orchestrator.tree.entries import Changes, LeftOut
 
 Stage = Literal["prepare", "work", "collect", "grade", "seal"]
 Stopped = Literal["finished", "timeout", "stalled", "budget", "memory", "limit", "crashed"]
+Mode = Literal["agent", "single-shot"]
 Control = Literal["differs", "same", "blocked", "skipped"]
 Mark = Literal[
     "overturned",
@@ -99,6 +100,8 @@ class Spend(Model):
     cached_tokens: int = 0
     output_tokens: int = 0
     reasoning_tokens: int = 0
+    unmetered: int = 0
+    """Calls that may be charged for and gave no final usage, so that the counts are too low."""
     usd: float | None = 0
     """Null if the cost of any call is unknown."""
     known_usd: float = 0
@@ -127,8 +130,12 @@ class CriterionResult(Model):
 class SystemResult(Model):
     harness: str
     version: str
+    mode: Mode
     model: str | None
+    effort: str | None
+    protocol: str | None
     command: str | None
+    helper_models: tuple[str, ...]
     served_models: tuple[str, ...]
 
 

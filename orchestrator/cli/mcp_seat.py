@@ -5,12 +5,12 @@ from typing import Any, cast
 
 from orchestrator import __version__, locations
 from orchestrator.errors import OrchestrateError
+from orchestrator.gateway.schemas import schema_of
+from orchestrator.gateway.sdks import require_extra
 from orchestrator.grading.judges.arguments import ARGUMENTS, TOOLS_OF
 from orchestrator.grading.judges.settings import Prompts
 from orchestrator.grading.seats.address import ask, socket_of
 from orchestrator.grading.seats.case import Role
-from orchestrator.grading.seats.clients import require_extra
-from orchestrator.grading.seats.schemas import schema_of
 
 _NEXT = (
     "Takes the next case, and gives your instructions and brief. The other tools work on that case until it is closed."

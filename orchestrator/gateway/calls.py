@@ -31,6 +31,18 @@ class Tokens(Model):
     speed: str | None = None
     tier: str | None = None
     """The provider's service tier, which can change the price severalfold."""
+    region: str | None = None
+    audio_input: NonNegativeInt = 0
+    audio_cached: NonNegativeInt = 0
+    audio_output: NonNegativeInt = 0
+    image_output: NonNegativeInt = 0
+    unlisted: str | None = None
+    """What else the call is charged for, which no price list of ours has."""
+
+    @property
+    def plain(self) -> "Tokens":
+        """As if all were text at the standard rate."""
+        return Tokens(**self.model_dump(include={"input", "cached", "output", "reasoning", "cache_written"}))
 
 
 class Call(Model):
@@ -43,6 +55,8 @@ class Call(Model):
     detail: str | None = None
     requested_model: str | None = None
     served_model: str | None = None
+    effort: str | None = None
+    """The reasoning effort that the request asked for."""
     tokens: Tokens | None = None
     usd: float | None
     seconds: float = 0
@@ -59,6 +73,7 @@ def total(calls: Sequence[Call]) -> Spend:
         cached_tokens=sum(tokens.cached for tokens in counts),
         output_tokens=sum(tokens.output for tokens in counts),
         reasoning_tokens=sum(tokens.reasoning for tokens in counts),
+        unmetered=sum(call.usd is None and not (call.tokens and call.outcome == "completed") for call in calls),
         usd=None if any(call.usd is None for call in calls) else known,
         known_usd=known,
     )

@@ -8,6 +8,7 @@ from orchestrator.gateway.fields import Json, objects, part, text
 from orchestrator.gateway.openai import SEARCHING, OpenAI, is_remote, searches, tokens_in
 from orchestrator.gateway.protocol import FETCHING, Amendment, Reading, Route, ToolCall, hosted
 from orchestrator.gateway.streams import streamed, whole
+from orchestrator.settings import ProtocolName
 
 # How OpenAI and the compatible servers turn on a search or a tool of their own. An empty object is enough.
 _HOSTED_OPTIONS = (
@@ -33,7 +34,7 @@ def _is_only_usage(event: Json) -> bool:
 
 
 class Chat(OpenAI):
-    name = "openai-chat"
+    name: ProtocolName = "openai-chat"
     paths = ("/v1/chat/completions",)
     routes = "/v1/chat/completions"
 

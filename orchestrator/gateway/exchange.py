@@ -24,6 +24,7 @@ _PER_HOP = frozenset(
     | {"upgrade", "accept-encoding", "content-encoding", "content-length", "cookie", "set-cookie"}
 )
 _BYTES_PER_TOKEN = 4
+_DEARER = 2
 # An agent that stops reading must not keep us from the usage at the end of the stream.
 _READER_PATIENCE_SECONDS = 30
 
@@ -42,6 +43,7 @@ class Exchange:
         meter.received += 1
         self.number = meter.received
         self.model: str | None = None
+        self.effort: str | None = None
         self.sent = b""
         self.reply = CappedLog(8 << 20)
         self._at = datetime.now(UTC).isoformat(timespec="milliseconds")
@@ -64,7 +66,7 @@ class Exchange:
             request = replace(request, body=json.dumps(amendment.request).encode(), json=amendment.request)
         self._meter.forwarded += 1
         self._meter.in_flight += 1
-        self._meter.last_activity = time.monotonic()
+        self._meter.last_activity = self._meter.last_request = time.monotonic()
         self._is_free, self._may_be_charged = request.route.is_free, True
         try:
             async with self._upstream.send(request, self._waiting) as reply:
@@ -181,13 +183,17 @@ class Exchange:
             detail=_printable(self._reading.detail),
             requested_model=_printable(self.model),
             served_model=_printable(self._reading.model),
+            effort=_printable(self.effort),
             tokens=tokens,
             usd=usd,
             seconds=round(time.monotonic() - self._began, 3),
             waited_seconds=round(self._waited, 3),
             retried=tuple(self._retried),
         )
-        spent = (self._cost(counted) or 0, counted.input + counted.output) if counted else (0, 0)
+        guess = self._cost(counted.plain) if counted and usd is None else None
+        # A call on dearer terms than we can price must not slip under the cap.
+        capped = usd or (guess or 0) * (_DEARER if counted and self._cost(counted) is None else 1)
+        spent = (capped, counted.input + counted.output) if counted else (0, 0)
         self._meter.settle(call, *spent, self._fault)
         return call
 

@@ -8,6 +8,7 @@ from orchestrator.gateway.calls import Tokens
 from orchestrator.gateway.fields import Json, count, is_count, objects, part, text
 from orchestrator.gateway.protocol import FETCHING, Blame, Reading, Route, ToolCall, blame_by_status, hosted
 from orchestrator.gateway.streams import streamed, whole
+from orchestrator.settings import ProtocolName
 
 _PATH = re.compile(r"/v1(?:beta)?/models/([\w.-]+):(generateContent|streamGenerateContent|countTokens)", re.ASCII)
 _LOCAL_TOOLS = ("functiondeclarations", "computeruse")
@@ -35,22 +36,32 @@ def _tokens(usage: Json) -> Tokens | None:
     if not is_count(usage.get("promptTokenCount")):
         return None
     thoughts, tier = count(usage, "thoughtsTokenCount"), text(usage, "serviceTier")
+
+    def of_kind(key: str, kind: str) -> int:
+        return sum(count(one, "tokenCount") for one in objects(usage.get(key)) if one.get("modality") == kind)
+
     return Tokens(
         input=usage["promptTokenCount"] + count(usage, "toolUsePromptTokenCount"),
         cached=count(usage, "cachedContentTokenCount"),
         output=count(usage, "candidatesTokenCount") + thoughts,
         reasoning=thoughts,
         tier=tier and tier.lower(),
+        audio_input=of_kind("promptTokensDetails", "AUDIO"),
+        audio_cached=of_kind("cacheTokensDetails", "AUDIO"),
+        audio_output=of_kind("candidatesTokensDetails", "AUDIO"),
+        image_output=of_kind("candidatesTokensDetails", "IMAGE"),
     )
 
 
 class Gemini:
-    name = "gemini"
+    name: ProtocolName = "gemini"
     routes = (
         "/v1beta/models/MODEL:generateContent, :streamGenerateContent with ?alt=sse, and :countTokens, also under /v1"
     )
     key_header = "x-goog-api-key"
     key_prefix = ""
+    version = "/v1beta"
+    efforts: tuple[str, ...] = ("none", "minimal", "low", "medium", "high")
     private_headers = frozenset(
         {"x-goog-user-project", "x-goog-quota-user", "x-goog-fieldmask", "x-goog-request-params"}
     )
@@ -64,6 +75,14 @@ class Gemini:
 
     def model(self, route: Route, request: Json) -> str | None:
         return found[1] if (found := _PATH.match(route.path)) else None
+
+    def effort(self, request: Json) -> str | None:
+        for config in _under(_under([request], "generationconfig"), "thinkingconfig"):
+            given = {_plain(key): value for key, value in config.items()}
+            return (text(given, "thinkinglevel") or "").lower() or (
+                "none" if given.get("thinkingbudget") == 0 else None
+            )
+        return None
 
     def objection(self, request: Json) -> str | None:
         requests = [request, *_under([request], "generatecontentrequest")]
@@ -86,8 +105,10 @@ class Gemini:
         elif reason := part(event, "promptFeedback").get("blockReason"):
             reading.fail("request", reason, "the prompt was blocked")
             reading.is_finished = True
-        elif any(candidate.get("finishReason") for candidate in objects(event.get("candidates"))):
+        elif reasons := [one["finishReason"] for one in objects(event.get("candidates")) if one.get("finishReason")]:
             reading.is_finished = True
+            if "PUP_LIMITED_DISABLED" in reasons:
+                reading.fail("account", "PUP_LIMITED_DISABLED", "the account is limited or disabled")
         if tokens := _tokens(part(event, "usageMetadata")):
             reading.tokens, reading.is_partial = tokens, not reading.is_finished
 
@@ -99,6 +120,9 @@ class Gemini:
             or (status in (403, 429) and _ACCOUNT_MESSAGES.match(str(error.get("message"))))
         ):
             return "account"
+        # It means that the caller hung up, and we are still here to read it.
+        if status == 499:
+            return "passing"
         # Such as a country that is not served.
         return "setup" if error.get("status") == "FAILED_PRECONDITION" else blame_by_status(status)
 

@@ -9,6 +9,7 @@ from orchestrator.gateway.calls import Tokens
 from orchestrator.gateway.fields import Json, count, is_count, objects, part, text
 from orchestrator.gateway.protocol import FETCHING, Blame, Reading, Route, ToolCall, blame_by_status, hosted
 from orchestrator.gateway.streams import streamed, whole
+from orchestrator.settings import ProtocolName
 
 # Tools that run in the sandbox, and the search among the request's own tools.
 _LOCAL_TOOL = re.compile(
@@ -23,6 +24,7 @@ _STATUSES = {
     "request_too_large": 413,
     "rate_limit_error": 429,
 }
+_INPUTS = ("input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
 _NO_MONEY = re.compile(r"Your credit balance is too low|You have reached your (\w+ ){0,2}API usage limits")
 
 
@@ -37,7 +39,8 @@ def _tokens(usage: Json) -> Tokens | None:
     if not (is_count(usage.get("input_tokens")) and is_count(usage.get("output_tokens"))):
         return None
     # Compaction is charged for, and is left out of the totals.
-    steps = [usage, *(step for step in objects(usage.get("iterations")) if step.get("type") == "compaction")]
+    iterations = list(objects(usage.get("iterations")))
+    steps = [usage, *(step for step in iterations if step.get("type") == "compaction")]
 
     def total(key: str) -> int:
         return sum(count(step, key) for step in steps)
@@ -52,14 +55,19 @@ def _tokens(usage: Json) -> Tokens | None:
         reasoning=count(part(usage, "output_tokens_details"), "thinking_tokens"),
         tier=text(usage, "service_tier"),
         speed=text(usage, "speed"),
+        region=text(usage, "inference_geo") or None,
+        # The totals cover only the last attempt, and each has its own model's price.
+        unlisted="a fallback" if any("fallback" in str(step.get("type")) for step in iterations) else None,
     )
 
 
 class Messages:
-    name = "anthropic-messages"
+    name: ProtocolName = "anthropic-messages"
     routes = "/v1/messages and /v1/messages/count_tokens"
     key_header = "x-api-key"
     key_prefix = ""
+    version = "/v1"
+    efforts: tuple[str, ...] = ("none", "low", "medium", "high", "xhigh", "max")
     private_headers = frozenset({"anthropic-organization-id", "anthropic-workspace-id", "anthropic-user-profile-id"})
 
     def route(self, path: str, query: Mapping[str, str]) -> Route | None:
@@ -69,6 +77,12 @@ class Messages:
 
     def model(self, route: Route, request: Json) -> str | None:
         return text(request, "model")
+
+    def effort(self, request: Json) -> str | None:
+        is_off = part(request, "thinking").get("type") == "disabled"
+        holders = reversed([request, *objects(request.get("messages"))])
+        latest = filter(None, (text(part(holder, "output_config"), "effort") for holder in holders))
+        return next(latest, "none" if is_off else None)
 
     def objection(self, request: Json) -> str | None:
         blocks = list(_blocks([request.get("system"), request.get("messages")]))
@@ -86,10 +100,15 @@ class Messages:
     def read(self, event: Json, reading: Reading) -> None:
         kind = event.get("type")
         message = part(event, "message") if kind == "message_start" else event
-        reading.model = text(message, "model") or reading.model
+        fallback = part(part(event, "content_block"), "to")
+        reading.model = text(fallback, "model") or text(message, "model") or reading.model
         if usage := part(message, "usage"):
-            # Each count is a running total. A later event may leave out, null or zero those that it does not change.
-            reading.usage = usage | reading.usage | {key: value for key, value in usage.items() if value}
+            # Each count is a running total. Compatible servers zero the whole input where they mean "unchanged".
+            restates = any(count(usage, key) for key in _INPUTS)
+            changed = {
+                key: value for key, value in usage.items() if value or (restates and key in _INPUTS and value == 0)
+            }
+            reading.usage = usage | reading.usage | changed
             reading.tokens, reading.is_partial = _tokens(reading.usage), kind == "message_start"
         if kind == "error":
             error = part(event, "error")

@@ -33,7 +33,7 @@ class Meter:
         self.received = 0
         self.forwarded = 0
         self.in_flight = 0
-        self.last_activity = time.monotonic()
+        self.last_activity = self.last_request = time.monotonic()
         self.exhausted: Exhausted | None = None
         self.fault: Fault | None = None
         """The provider's latest failure, unless a call has succeeded since."""

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from urllib.parse import urlencode
 
 from orchestrator.gateway.calls import Tokens
-from orchestrator.gateway.fields import Json, count, is_count, part, text
+from orchestrator.gateway.fields import Json, count, is_count, objects, part, text
 from orchestrator.gateway.protocol import Blame, Reading, Route, blame_by_status
 
 SEARCHING = "A model that searches the web is not allowed: this trial has no network."
@@ -13,6 +13,11 @@ _REQUEST_ERRORS = ("invalid", "context_length", "image", "policy", "content_filt
 _BLAME_BY_CODE: dict[str, Blame] = {
     "insufficient_quota": "account",
     "billing_hard_limit_reached": "account",
+    "credit_balance_exhausted": "account",
+    "organization_spend_limit_exceeded": "account",
+    "organization_usage_limit_exceeded": "account",
+    "project_spend_limit_exceeded": "account",
+    "data_residency_mismatch": "setup",
     "invalid_api_key": "account",
     "model_not_found": "setup",
 }
@@ -39,6 +44,9 @@ def tokens_in(reply: Json, input_name: str, output_name: str) -> Tokens | None:
         output=max(usage[output_name], count(usage, "total_tokens") - usage[input_name]),
         reasoning=count(outputs, "reasoning_tokens"),
         tier=text(reply, "service_tier"),
+        audio_input=count(inputs, "audio_tokens"),
+        audio_output=count(outputs, "audio_tokens"),
+        unlisted="a 12-hour cache" if count(part(inputs, "cache_write_tokens_details"), "ttl_12h_tokens") else None,
     )
 
 
@@ -46,6 +54,8 @@ class OpenAI:
     paths: tuple[str, ...]
     key_header = "authorization"
     key_prefix = "Bearer "
+    version = ""
+    efforts: tuple[str, ...] = ("none", "minimal", "low", "medium", "high", "xhigh", "max")
     private_headers = frozenset({"openai-organization", "openai-project"})
 
     def route(self, path: str, query: Mapping[str, str]) -> Route | None:
@@ -55,6 +65,11 @@ class OpenAI:
 
     def model(self, route: Route, request: Json) -> str | None:
         return text(request, "model")
+
+    def effort(self, request: Json) -> str | None:
+        updates = [item for item in objects(request.get("input")) if item.get("type") == "configuration_update"]
+        latest = filter(None, (text(part(holder, "reasoning"), "effort") for holder in reversed([request, *updates])))
+        return next(latest, None) or text(request, "reasoning_effort")
 
     def blame(self, status: int, error: Json) -> Blame:
         # A request above the account's tokens a minute is also a 429, and no wait helps it.

@@ -6,6 +6,7 @@ from typing import Literal, Protocol
 
 from orchestrator.gateway.calls import Tokens
 from orchestrator.gateway.fields import Json
+from orchestrator.settings import ProtocolName
 
 Blame = Literal[
     "passing",  # the same request may succeed later
@@ -22,7 +23,7 @@ def hosted(tool: object) -> str:
 
 
 def blame_by_status(status: int) -> Blame:
-    if status in (408, 429) or status >= 500:
+    if status in (408, 409, 429) or status >= 500:
         return "passing"
     if status in (401, 402, 407):
         return "account"
@@ -81,17 +82,23 @@ class ToolCall:
 
 
 class WireProtocol(Protocol):
-    name: str
+    name: ProtocolName
     routes: str
     """In words, for a client that asks for another."""
     key_header: str
     key_prefix: str
+    version: str
+    """What its paths begin with. Some tools expect that in a provider's address, so it may be there too."""
+    efforts: tuple[str, ...]
     private_headers: frozenset[str]
     """Headers that choose an account or hide the usage. Only the host may set them."""
 
     def route(self, path: str, query: Mapping[str, str]) -> Route | None: ...
 
     def model(self, route: Route, request: Json) -> str | None: ...
+
+    def effort(self, request: Json) -> str | None:
+        """The level of reasoning that it asks for, if it names one."""
 
     def objection(self, request: Json) -> str | None:
         """Why the request would reach past the sandbox or escape metering, if it would."""

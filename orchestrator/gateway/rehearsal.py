@@ -21,6 +21,9 @@ class StandIn:
     @contextlib.asynccontextmanager
     async def send(self, request: Request, on_wait: OnWait) -> AsyncIterator[Reply]:
         turn = self._script[min(self._protocol.turns_taken(request.json), len(self._script) - 1)]
+        # A harness's side call, such as for a title, offers no tools.
+        if isinstance(turn, ToolCall) and not request.json.get("tools"):
+            turn = "This is a rehearsal."
         content_type, body = self._protocol.stand_in(request.route, request.json, turn)
 
         async def chunks() -> AsyncIterator[bytes]:

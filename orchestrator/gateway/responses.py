@@ -8,13 +8,17 @@ from orchestrator.gateway.fields import Json, objects, part, text
 from orchestrator.gateway.openai import SEARCHING, OpenAI, is_remote, searches, tokens_in
 from orchestrator.gateway.protocol import FETCHING, Reading, Route, ToolCall, hosted
 from orchestrator.gateway.streams import streamed, whole
+from orchestrator.settings import ProtocolName
 
 # Tools that run in the sandbox. Any other kind runs at the provider, where our network rules do not reach.
 _LOCAL_TOOLS = ("function", "custom", "namespace", "local_shell", "shell", "apply_patch", "tool_search")
 
 
 def _hosted_tool(holder: Json) -> str | None:
-    for tool in objects(holder.get("tools")):
+    tools = holder.get("tools")
+    if holder.get("type") == "configuration_update" and isinstance(tools, dict):
+        tools = [listed for change, listed in tools.items() if change != "remove"]
+    for tool in objects(tools):
         if tool.get("type") not in _LOCAL_TOOLS or part(tool, "environment").get("type", "local") != "local":
             return str(tool.get("type"))
         if inner := _hosted_tool(tool):
@@ -28,7 +32,7 @@ def _fetches(item: Json) -> bool:
 
 
 class Responses(OpenAI):
-    name = "openai-responses"
+    name: ProtocolName = "openai-responses"
     paths = ("/v1/responses", "/v1/responses/compact")
     routes = " and ".join(paths)
 

@@ -10,6 +10,7 @@ from collections.abc import AsyncIterator, Callable
 from pathlib import Path
 from typing import Any
 
+import jiter
 from aiohttp import web
 
 from orchestrator.bundle.folder import append_record
@@ -38,6 +39,15 @@ def _no_repeats(pairs: list[tuple[str, Any]]) -> Json:
     if len(value := dict(pairs)) != len(pairs):
         raise ValueError("a key is repeated")
     return value
+
+
+def _parsed(body: bytes) -> Any:
+    try:
+        # Three times as fast, and every call waits for this.
+        return jiter.from_json(body, catch_duplicate_keys=True, cache_mode="keys")
+    except ValueError:
+        # It refuses half a character, which harnesses leave where they cut a tool's output.
+        return json.loads(body.decode(), object_pairs_hook=_no_repeats)
 
 
 class Gateway:
@@ -80,6 +90,11 @@ class Gateway:
             await asyncio.gather(*self._handlers, return_exceptions=True)
             await self._server.shutdown(0.1)
 
+    async def settled(self) -> None:
+        """Waits until the calls under way are on the meter. A client can have its reply a moment before that."""
+        if self._handlers:
+            await asyncio.wait(self._handlers)
+
     async def _handle(self, client: web.BaseRequest) -> web.StreamResponse:
         if self.meter.exhausted or self.meter.given_up or self._closing:
             return web.json_response(self.protocol.error(402, "This trial may make no more model calls."), status=402)
@@ -108,9 +123,10 @@ class Gateway:
             return exchange.block(401, "This is not the trial's token.")
         try:
             exchange.sent = await client.clone(client_max_size=MAX_REQUEST_BYTES).read()
-            body = json.loads(exchange.sent.decode(), object_pairs_hook=_no_repeats)
+            body = _parsed(exchange.sent)
             exchange.model = protocol.model(route, body) if isinstance(body, dict) else None
             objection = protocol.objection(body) if exchange.model else None
+            exchange.effort = protocol.effort(body) if exchange.model else None
         except web.HTTPRequestEntityTooLarge:
             return exchange.block(413, f"The request is larger than {MAX_REQUEST_BYTES >> 20} MB.")
         except (ValueError, RecursionError, ConnectionError, web.RequestPayloadError) as error:

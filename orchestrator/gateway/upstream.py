@@ -45,9 +45,12 @@ class Broken(Exception):
 class Declined(Exception):
     """An error status, or none at all if the provider could not be reached."""
 
-    def __init__(self, status: int | None, body: bytes, blame: Blame, retry_after: float | None = None) -> None:
+    def __init__(
+        self, status: int | None, body: bytes, blame: Blame, retry_after: float | None = None, may_repeat: bool = True
+    ) -> None:
         super().__init__(f"{status or 'no answer'}: {' '.join(body.decode(errors='replace').split())[:300]}")
         self.status, self.body, self.blame, self.retry_after = status, body, blame, retry_after
+        self.may_repeat = may_repeat
 
 
 def retry_after(headers: Mapping[str, str], error: Mapping[str, object] = {}) -> float | None:
@@ -96,7 +99,7 @@ class HttpUpstream:
             if not isinstance(error, Declined):
                 return False
             last[:] = [error]
-            return error.blame == "passing" and (error.retry_after or 0) <= MAX_WAIT_SECONDS
+            return error.blame == "passing" and error.may_repeat and (error.retry_after or 0) <= MAX_WAIT_SECONDS
 
         async def sleep(seconds: float) -> None:
             with on_wait(last[0]):
@@ -104,29 +107,34 @@ class HttpUpstream:
 
         retrying = tenacity.AsyncRetrying(
             retry=tenacity.retry_if_exception(worth_retrying),
-            wait=lambda state: _backoff(state) if last[0].retry_after is None else last[0].retry_after,
+            wait=lambda state: last[0].retry_after or _backoff(state),
             stop=tenacity.stop_after_attempt(self._provider.settings.attempts),
             sleep=sleep,
             reraise=True,
         )
         response: aiohttp.ClientResponse = await retrying(self._post, request)
         async with response:
-            headers = {name: value for name, value in response.headers.items() if self._provider.key not in value}
+            key = self._provider.key
+            headers = {name: value for name, value in response.headers.items() if not key or key not in value}
             yield Reply(headers, self._chunks(response))
 
     async def _post(self, request: Request) -> aiohttp.ClientResponse:
         provider, protocol = self._provider, self._protocol
-        ours = {protocol.key_header: protocol.key_prefix + provider.key, "accept-encoding": "identity"}
         # The provider must read the body as we did.
-        ours["content-type"] = "application/json"
+        ours = {"content-type": "application/json", "accept-encoding": "identity"}
+        if provider.key:
+            ours[protocol.key_header] = protocol.key_prefix + provider.key
+        # A reply that is not streamed is silent until it is whole. The providers' own SDKs wait ten minutes for one.
+        is_streamed = request.json.get("stream") or request.route.path.endswith("alt=sse")
+        silence = provider.settings.silence_seconds * (1 if is_streamed else 2)
         try:
             response = await self._session.post(
-                provider.address + request.route.path,
+                provider.address.removesuffix(protocol.version) + request.route.path,
                 data=request.body,
                 headers={**request.headers, **provider.headers, **ours},
                 allow_redirects=False,
                 proxy=self._proxy,
-                timeout=aiohttp.ClientTimeout(sock_connect=30, sock_read=provider.settings.silence_seconds),
+                timeout=aiohttp.ClientTimeout(sock_connect=30, sock_read=silence),
             )
             if response.status == 200:
                 return response
@@ -140,8 +148,10 @@ class HttpUpstream:
             raise Declined(None, self._redacted(str(error).encode()), "passing") from error
         said = error_in(body)
         blame, wait = protocol.blame(response.status, said), retry_after(response.headers, said)
+        advice = response.headers.get("x-should-retry")
+        blame = "passing" if advice == "true" and blame != "account" else blame
         # Providers quote a wrong key back.
-        raise Declined(response.status, self._redacted(body), blame, wait)
+        raise Declined(response.status, self._redacted(body), blame, wait, may_repeat=advice != "false")
 
     def _redacted(self, text: bytes) -> bytes:
         return text.replace(self._provider.key.encode(), REDACTED) if len(self._provider.key) > 5 else text

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 
 from orchestrator.errors import BadInput
 from orchestrator.gateway.providers import PROTOCOLS, Provider, find_provider, split_model
+from orchestrator.gateway.sdks import import_sdk, require_sdk
 from orchestrator.gateway.upstream import HttpUpstream
 from orchestrator.grading.probes import require_probes
 from orchestrator.grading.seats.case import Case, Panel, Seat
-from orchestrator.grading.seats.clients import import_sdk, require_sdk
 from orchestrator.grading.seats.purse import Account
 from orchestrator.settings import Settings
 from orchestrator.task.spec import Limits
@@ -57,7 +57,7 @@ def check_judges(judge: str, adversary: str | None, inputs: Inputs, limits: Limi
             raise BadInput(f'There is no judge "{name}". Use provider:model, {", ".join(_FREE)}.')
         provider_name, model = split_model(name)
         provider = find_provider(provider_name, settings)
-        require_sdk(provider.protocols[0], name)
+        require_sdk(provider.protocols[0], f"The judge {name}")
         if limits.judge_tokens is None:
             require_price(provider, model, "--max-judge-tokens")
     return None if adversary == "none" else adversary

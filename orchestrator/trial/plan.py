@@ -2,16 +2,21 @@
 
 from typing import Literal
 
-from orchestrator.bundle.records import Earlier
+from orchestrator.bundle.records import Earlier, Mode
 from orchestrator.formats import Format, Model, Name
+from orchestrator.settings import ProtocolName
 from orchestrator.task.spec import Limits
 
 
 class System(Model):
     harness: str
     version: str
+    mode: Mode = "agent"
     model: str | None = None
+    effort: str | None = None
+    protocol: ProtocolName | None = None
     command: str | None = None
+    helper_models: tuple[str, ...] = ()
 
 
 class HandedIn(Model):

@@ -11,15 +11,6 @@ from orchestrator.gateway.server import Gateway
 from orchestrator.gateway.upstream import HttpUpstream
 from orchestrator.settings import Settings
 from tests.gateway.clients import MODELS, Line
-from tests.support.wires import WireProvider
-
-
-@pytest.fixture
-async def wires(monkeypatch):
-    async with WireProvider(lambda asked: "Done.").serving() as provider:
-        for name, value in provider.environment.items():
-            monkeypatch.setenv(name, value)
-        yield provider
 
 
 @pytest.fixture

@@ -17,7 +17,7 @@ from tests.support.provider import KEY, USAGE, USD_A_CALL, event, events, silenc
 from tests.support.watching import all_bytes, until
 
 REQUEST = {"model": "gpt-5.5", "stream": True, "input": "Hello"}
-AT_ONCE = {"retry-after": "0"}
+AT_ONCE = {"retry-after": "0.001"}
 
 
 class Door:

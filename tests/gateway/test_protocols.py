@@ -28,6 +28,7 @@ def with_parts(*parts):
 
 HOSTED = [
     (RESPONSES, {"input": [{"role": "user", "content": [{"type": "input_file", "file_id": "file-1"}]}]}),
+    (RESPONSES, {"input": [{"type": "configuration_update", "tools": {"add": [{"type": "web_search"}]}}]}),
     (CHAT, {"web_search_options": {}}),
     (CHAT, {"enable_search": True}),
     (CHAT, {"plugins": [{"id": "web"}]}),
@@ -251,6 +252,104 @@ def test_gemini_model_name_cannot_lead_to_another_route(model):
 
 async def test_free_text_is_wrapped_for_a_protocol_whose_tools_take_objects(connect):
     async with connect(MESSAGES, [ToolCall("patch", "some text")]) as line:
-        async with line.sdk().messages.stream(model=line.model, messages=HELLO, max_tokens=9) as stream:
+        async with line.sdk().messages.stream(
+            model=line.model, messages=HELLO, max_tokens=9, tools=[{"name": "patch"}]
+        ) as stream:
             message = await stream.get_final_message()
         assert (message.stop_reason, message.content[0].input) == ("tool_use", {"input": "some text"})
+
+
+async def test_stand_in_answers_a_side_call_with_words(connect):
+    async with connect(CHAT, [ToolCall("shell", {}), "Done."]) as line:
+        assert b"This is a rehearsal." in (await line.post())[1]
+
+
+async def test_half_a_character_in_a_request_is_passed_on(connect):
+    async with connect(CHAT) as line:
+        assert (await line.post({"user": "cut \ud83d"}))[0] == 200
+
+
+def test_update_of_local_tools_is_allowed():
+    update = {"type": "configuration_update", "tools": {"add": [{"type": "function"}], "remove": [{"name": "a"}]}}
+    assert PROTOCOLS[RESPONSES].objection({"input": [update]}) is None
+
+
+@pytest.mark.parametrize(
+    ("protocol", "asked", "effort"),
+    [
+        (CHAT, {}, None),
+        (CHAT, {"reasoning_effort": "low"}, "low"),
+        (
+            RESPONSES,
+            {
+                "reasoning": {"effort": "low"},
+                "input": [{"type": "configuration_update", "reasoning": {"effort": "high"}}],
+            },
+            "high",
+        ),
+        (
+            MESSAGES,
+            {"output_config": {"effort": "low"}, "messages": [{"role": "system", "output_config": {"effort": "max"}}]},
+            "max",
+        ),
+        (MESSAGES, {"thinking": {"type": "disabled"}}, "none"),
+        (GEMINI, {"generation_config": {"thinkingConfig": {"thinking_level": "LOW"}}}, "low"),
+    ],
+)
+def test_effort_is_the_last_that_a_request_names(protocol, asked, effort):
+    assert PROTOCOLS[protocol].effort(asked) == effort
+
+
+def test_fallback_names_the_model_that_took_over_and_restates_the_input():
+    reading = Reading()
+    first = {"input_tokens": 5, "cache_creation_input_tokens": 9000, "output_tokens": 1}
+    last = first | {
+        "cache_creation_input_tokens": 0,
+        "cache_read_input_tokens": 9000,
+        "iterations": [{"type": "fallback_message"}],
+    }
+    for event in (
+        {"type": "message_start", "message": {"model": "large", "usage": first}},
+        {"type": "content_block_start", "content_block": {"type": "fallback", "to": {"model": "small"}}},
+        {"type": "message_delta", "usage": last},
+    ):
+        PROTOCOLS[MESSAGES].read(event, reading)
+    assert (reading.model, reading.tokens.input, reading.tokens.unlisted) == ("small", 9005, "a fallback")
+
+
+def gemini_reply(reason="STOP", **usage):
+    usage = {"promptTokenCount": 1000, "candidatesTokenCount": 1000, **usage}
+    return lambda asked: web.json_response({"candidates": [{"finishReason": reason}], "usageMetadata": usage})
+
+
+async def test_tier_that_the_list_lacks_has_an_unknown_cost_and_still_uses_up_the_cap(connect, wires):
+    async with connect(GEMINI) as line:
+        for tier in ("STANDARD", "PRIORITY"):
+            wires.answer = gemini_reply(serviceTier=tier)
+            await line.post(streamed=False)
+    standard, priority = line.meter.calls
+    assert (priority.usd, line.meter.usd) == (None, pytest.approx(3 * standard.usd))
+
+
+async def test_pictures_in_a_reply_are_not_priced_as_text(connect, wires):
+    wires.answer = gemini_reply(candidatesTokensDetails=[{"modality": "IMAGE", "tokenCount": 1000}])
+    async with connect(GEMINI) as line:
+        await line.post(path="/v1beta/models/gemini-3-pro-image-preview:generateContent")
+    assert line.meter.calls[0].usd == pytest.approx((1000 * 2 + 1000 * 120) / 1e6)
+
+
+async def test_disabled_gemini_account_is_not_a_finished_reply(connect, wires):
+    wires.answer = gemini_reply("PUP_LIMITED_DISABLED")
+    async with connect(GEMINI) as line:
+        await line.post(streamed=False)
+    assert line.meter.given_up
+
+
+@pytest.mark.parametrize(
+    ("status", "advice", "sent"), [(409, "", 2), (400, "true", 2), (500, "false", 1), (401, "true", 1)]
+)
+async def test_provider_s_advice_on_retrying_is_taken(connect, wires, status, advice, sent):
+    wires.answer = lambda asked: web.Response(status=status, headers={"x-should-retry": advice, "retry-after-ms": "1"})
+    async with connect(MESSAGES) as line:
+        await line.post()
+    assert (len(wires.asked), line.meter.calls[0].outcome) == (sent, "failed")

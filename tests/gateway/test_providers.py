@@ -1,9 +1,15 @@
+import contextlib
+
+import aiohttp
 import pytest
 
 from orchestrator.errors import BadInput
+from orchestrator.formats import parse_yaml
 from orchestrator.gateway.calls import Tokens
-from orchestrator.gateway.providers import find_provider
+from orchestrator.gateway.providers import PROTOCOLS, find_provider
+from orchestrator.gateway.upstream import Declined, HttpUpstream, Request
 from orchestrator.settings import Settings
+from tests.support.wires import WIRES
 
 DEFAULTS = Settings(format=1)
 
@@ -32,9 +38,51 @@ def test_gemini_s_own_key_comes_before_google_s(monkeypatch):
     assert find_provider("gemini", DEFAULTS).key == "first"
 
 
-def test_version_at_the_end_of_an_address_is_not_doubled(wires, monkeypatch):
-    monkeypatch.setenv("ANTHROPIC_BASE_URL", f"{wires.url}/v1/")
-    assert find_provider("anthropic", DEFAULTS).address == wires.url
+async def ask_named(wires, protocol, **settings):
+    """The headers that reach a named provider whose address ends in /v1/."""
+    provider = find_provider(
+        "mine", Settings(format=1, providers={"mine": {"base_url": f"{wires.url}/v1/", **settings}})
+    )
+    wire, path = PROTOCOLS[protocol], WIRES[protocol].path.partition("(")[0]
+    request = Request(wire.route(path, {}), {}, b'{"model": "m", "messages": []}', {})
+    async with aiohttp.ClientSession() as session:
+        with contextlib.suppress(Declined):
+            async with HttpUpstream(provider, wire, session).send(request, None):
+                pass
+    [(reached, headers, _)] = wires.requests
+    assert reached == path
+    return headers
+
+
+@pytest.mark.parametrize("protocol", ["openai-chat", "anthropic-messages"])
+async def test_named_provider_gets_its_own_key_at_one_address_for_each_protocol(wires, monkeypatch, protocol):
+    monkeypatch.setenv("MY_KEY", "mine")
+    headers = await ask_named(wires, protocol, key_variable="MY_KEY", protocols=[protocol])
+    assert headers[WIRES[protocol].key[0]].endswith("mine")
+
+
+async def test_named_provider_is_never_sent_another_s_key_or_account(wires, monkeypatch):
+    monkeypatch.setenv("OPENAI_ORG_ID", "org-1")
+    assert not {"authorization", "openai-organization"} & {
+        name.lower() for name in await ask_named(wires, "openai-chat")
+    }
+
+
+def test_named_provider_takes_list_prices_only_when_told_whose():
+    def has_price(**settings):
+        named = Settings(format=1, providers={"openai-proxy": {"base_url": "http://localhost:1/v1", **settings}})
+        return find_provider("openai-proxy", named).has_price("gpt-5.5")
+
+    assert (has_price(), has_price(priced_as="openai"), has_price(priced_as="nobody")) == (False, True, False)
+
+
+@pytest.mark.parametrize(
+    "providers", ["{mine: {key_variable: sk-made-up}}", "{rehearsal: {}}", "{a: {protocols: [grpc]}}"]
+)
+def test_mistake_in_a_provider_is_named_and_a_key_is_not_repeated(providers):
+    with pytest.raises(BadInput, match=r"orchestrate\.yaml:2: providers") as refusal:
+        parse_yaml(f"format: 1\nproviders: {providers}", Settings, "orchestrate.yaml")
+    assert "sk-made-up" not in str(refusal.value)
 
 
 def test_unknown_provider_is_answered_with_the_known_ones():
@@ -47,8 +95,13 @@ def test_cache_writes_and_fast_mode_cost_more(wires):
         tokens = Tokens(input=1000, cached=0, output=0, reasoning=0, **counts)
         return find_provider("anthropic", DEFAULTS).cost("claude-opus-5-5", tokens)
 
-    dearer = [cost(cache_written=1000), cost(cache_written=1000, cache_written_1h=1000), cost(speed="fast")]
-    assert [usd / cost() for usd in dearer] == pytest.approx([1.25, 2, 2])
+    dearer = [
+        cost(cache_written=1000),
+        cost(cache_written=1000, cache_written_1h=1000),
+        cost(speed="fast"),
+        cost(region="us"),
+    ]
+    assert [usd / cost() for usd in dearer] == pytest.approx([1.25, 2, 2, 1.1])
 
 
 def test_set_price_has_a_rate_for_each_kind_of_token(wires):

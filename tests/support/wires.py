@@ -351,7 +351,7 @@ class WireProvider:
         if isinstance(answer, web.StreamResponse):
             return answer
         if isinstance(answer, int):
-            return web.json_response(wire.error(answer), status=answer, headers={"retry-after": "0"})
+            return web.json_response(wire.error(answer), status=answer, headers={"retry-after": "0.001"})
         reply = wire.whole(asked, answer, next(self._numbers))
         if not streamed:
             return web.json_response(reply)

@@ -15,8 +15,8 @@ from pydantic_ai.messages import (
 from pydantic_ai.models import ModelRequestParameters
 from pydantic_ai.tools import ToolDefinition
 
+from orchestrator.gateway.schemas import schema_of
 from orchestrator.grading.seats.case import Case, Message
-from orchestrator.grading.seats.schemas import schema_of
 
 Ask = Callable[[list[ModelMessage], ModelRequestParameters], Awaitable[ModelResponse | str]]
 """Text stands for a reply that could not be read, and says why."""

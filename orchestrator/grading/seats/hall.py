@@ -18,9 +18,9 @@ from pydantic import Field
 
 from orchestrator.errors import BadInput
 from orchestrator.formats import Model, parse_json
+from orchestrator.gateway.schemas import schema_of
 from orchestrator.grading.seats.address import pictures_folder, socket_of
 from orchestrator.grading.seats.case import Case, Message, Role
-from orchestrator.grading.seats.schemas import schema_of
 from orchestrator.grading.seats.shell import arguments_from
 
 _MAX_REQUEST_BYTES = 1 << 20

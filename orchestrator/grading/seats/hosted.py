@@ -1,31 +1,25 @@
 """A model as judge. Each conversation has a gateway of its own, which holds the key and meters it."""
 
-import asyncio
 import contextlib
-import tempfile
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
 
-import httpx2
 from pydantic_ai.direct import model_request
-from pydantic_ai.exceptions import AgentRunError
 from pydantic_ai.messages import ModelMessage, ModelResponse
 from pydantic_ai.models import Model, ModelRequestParameters
 from pydantic_ai.settings import ModelSettings
 
 from orchestrator.errors import Fault
+from orchestrator.gateway.client import CALL_ERRORS, PATIENCE_SECONDS, connected
 from orchestrator.gateway.meter import Allowance, Meter
 from orchestrator.gateway.protocol import WireProtocol
 from orchestrator.gateway.server import Gateway
 from orchestrator.gateway.upstream import Upstream
 from orchestrator.grading.seats.case import Case, NoVerdict
-from orchestrator.grading.seats.clients import model_for
 from orchestrator.grading.seats.conversation import converse
 from orchestrator.grading.seats.purse import Account
 
 _MAX_REQUESTS = 1000
-# The gateway retries, and gives up on a silent provider, so the client need only outwait it.
-_PATIENCE_SECONDS = 3600
 
 
 @dataclass(frozen=True)
@@ -38,7 +32,7 @@ class HostedSeat:
     async def hear(self, case: Case) -> None:
         account, costs = self.account, [0.0]
         settings = ModelSettings(
-            max_tokens=case.limits.reply_tokens, max_retries=0, timeout=_PATIENCE_SECONDS, cache=True
+            max_tokens=case.limits.reply_tokens, max_retries=0, timeout=PATIENCE_SECONDS, cache=True
         )
 
         async def ask(messages: list[ModelMessage], offer: ModelRequestParameters) -> ModelResponse | str:
@@ -49,7 +43,7 @@ class HostedSeat:
             before, calls = account.spent, len(meter.calls)
             try:
                 return await model_request(model, messages, model_settings=settings, model_request_parameters=offer)
-            except (AgentRunError, httpx2.HTTPError, ValueError, TypeError, KeyError, AttributeError) as error:
+            except CALL_ERRORS as error:
                 return _unreadable(error, meter, calls, case)
             finally:
                 costs.append(account.spent - before)
@@ -69,16 +63,8 @@ class HostedSeat:
         # Every request repeats the one before it, pictures and all. The transcript holds each thing once.
         log = case.folder / "calls.jsonl"
         gateway = Gateway(self.protocol, self.upstream, self.model, allowance, log, keep_requests=False)
-        with tempfile.TemporaryDirectory(prefix="orchestrate-") as folder:
-            socket = f"{folder}/gateway"
-            server = await asyncio.get_running_loop().create_unix_server(gateway.server, socket)
-            transport = httpx2.AsyncHTTPTransport(uds=socket, verify=False)
-            async with (
-                gateway.serving(),
-                httpx2.AsyncClient(transport=transport, timeout=_PATIENCE_SECONDS, trust_env=False) as http,
-            ):
-                with contextlib.closing(server):
-                    yield model_for(self.protocol.name, self.model, gateway.token, http), gateway.meter
+        async with gateway.serving(), connected(gateway) as model:
+            yield model, gateway.meter
 
 
 def _unreadable(error: Exception, meter: Meter, calls_before: int, case: Case) -> str:

@@ -5,8 +5,8 @@ from typing import Any
 
 from orchestrator.errors import BadInput
 from orchestrator.formats import yaml_value
+from orchestrator.gateway.schemas import schema_of
 from orchestrator.grading.seats.case import Tool
-from orchestrator.grading.seats.schemas import schema_of
 
 
 def arguments_from(tool: Tool, words: Sequence[str], text: str | None) -> dict[str, Any]:

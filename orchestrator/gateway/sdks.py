@@ -28,8 +28,8 @@ def require_extra(extra: str, module: str, what: str) -> None:
         raise BadInput(f"{what} needs the extra {extra}. In the project's folder, run: pip install '.[{extra}]'")
 
 
-def require_sdk(protocol: str, model: str) -> None:
-    require_extra(*_EXTRAS[protocol], f"The judge {model}")
+def require_sdk(protocol: str, who: str) -> None:
+    require_extra(*_EXTRAS[protocol], who)
 
 
 def import_sdk(protocol: str) -> None:
