@@ -2,7 +2,7 @@
 FROM orchestrate/web AS fetch
 ARG VERSION
 WORKDIR /orchestrate/harness
-RUN package="$(npm pack --silent "@openai/codex@${VERSION}-linux-$(node -p process.arch)")" \
+RUN package="$(npm pack --loglevel=error "@openai/codex@${VERSION}-linux-$(node -p process.arch)")" \
  && tar -xzf "$package" --strip-components=3 --exclude='*/voice' --wildcards 'package/vendor/*' \
  && rm -rf "$package" /root/.npm
 

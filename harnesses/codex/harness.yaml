@@ -3,12 +3,13 @@ name: codex
 version: 0.177.3
 description: OpenAI's Codex CLI
 protocol: openai-responses
+takes: [images, mcp]
+efforts: [none, minimal, low, medium, high, xhigh, max]
 # Our container is the boundary. Codex's own sandbox cannot start inside it.
 command:
   - "{{harness}}/bin/codex"
   - exec
   - --json
-  - --strict-config
   - --skip-git-repo-check
   - --dangerously-bypass-approvals-and-sandbox
   - --
@@ -24,6 +25,5 @@ events:
   failed: {type: turn.failed}
 rehearsal:
   model: gpt-5.5
-  shell: exec_command
-  shell_argument: cmd
+  shell: {tool: exec_command, arguments: {cmd: "{{command}}"}}
   patch: apply_patch

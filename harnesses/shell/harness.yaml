@@ -6,9 +6,14 @@ command: [sh, -c, "{{command}}"]
 env:
   ORCHESTRATE_PROMPT_FILE: "{{prompt_file}}"
 # With --model, the command can reach that model through the gateway.
-protocol: openai-responses
 model: optional
+protocol: [openai-responses, openai-chat, anthropic-messages, gemini]
 model_env:
+  ORCHESTRATE_MODEL: "{{model}}"
+  ORCHESTRATE_PROTOCOL: "{{protocol}}"
   OPENAI_BASE_URL: "{{gateway}}/v1"
   OPENAI_API_KEY: "{{token}}"
-  ORCHESTRATE_MODEL: "{{model}}"
+  ANTHROPIC_BASE_URL: "{{gateway}}"
+  ANTHROPIC_API_KEY: "{{token}}"
+  GOOGLE_GEMINI_BASE_URL: "{{gateway}}"
+  GEMINI_API_KEY: "{{token}}"

@@ -18,11 +18,19 @@ func app(args []string) int {
 	var reply struct {
 		Output string
 		Exit   int
+		File   string
+		Data   []byte
 	}
 	json.NewEncoder(conn).Encode(append([]string{}, args...))
 	if err := json.NewDecoder(conn).Decode(&reply); err != nil {
 		fmt.Fprintln(os.Stderr, "app: no answer from the host")
 		return 1
+	}
+	if reply.File != "" {
+		if err := os.WriteFile(reply.File, reply.Data, 0o644); err != nil {
+			fmt.Fprintln(os.Stderr, "app:", err)
+			return 1
+		}
 	}
 	fmt.Print(reply.Output)
 	return reply.Exit

@@ -52,6 +52,7 @@ class Bundle:
         self.criteria = self.task / "hidden" / "criteria.yaml"
         self.agent = root / "agent"
         self.calls = self.agent / "calls.jsonl"
+        self.trajectory = self.agent / "trajectory.json"
         self.submission = root / "submission" / "submission.json"
         self.diff = root / "submission" / "diff.patch"
         self.blobs = Blobs(root / "submission" / "blobs")

@@ -10,18 +10,29 @@ from orchestrator.grading.method import VerifierSpec
 from orchestrator.harness.spec import HarnessSpec
 from orchestrator.task.spec import TaskSpec
 
+Row = dict[str, str | list[str]]
+_SHOWN_COLUMNS = 3
 
-def _task(folder: Path) -> dict[str, str]:
+
+def _task(folder: Path) -> Row:
     spec = read_yaml(folder / "task.yaml", TaskSpec)
     return {"id": spec.id, "track": spec.track, "title": spec.title or ""}
 
 
-def _harness(folder: Path) -> dict[str, str]:
+def _harness(folder: Path) -> Row:
     spec = read_yaml(folder / "harness.yaml", HarnessSpec)
-    return {"name": spec.name, "version": spec.version, "description": spec.description}
+    return {
+        "name": spec.name,
+        "version": spec.version,
+        "description": spec.description,
+        "mode": spec.mode,
+        "protocols": list(spec.protocol),
+        "takes": list(spec.takes),
+        "efforts": list(spec.efforts),
+    }
 
 
-def _verifier(folder: Path) -> dict[str, str]:
+def _verifier(folder: Path) -> Row:
     spec = read_yaml(folder / "verifier.yaml", VerifierSpec)
     return {"name": spec.name, "description": spec.description}
 
@@ -39,5 +50,6 @@ def show(arguments: Namespace, terminal: Terminal) -> bool:
     for index, (kind, rows) in enumerate(chosen.items()):
         if not arguments.kind:
             terminal.line("\n" * bool(index), safe(kind.capitalize(), "bold"))
-        terminal.table(list(rows[0]), [list(row.values()) for row in rows])
+        columns = list(rows[0])[:_SHOWN_COLUMNS]
+        terminal.table(columns, [[str(row[column]) for column in columns] for row in rows])
     return True

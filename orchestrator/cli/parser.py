@@ -46,6 +46,10 @@ def make_parser() -> argparse.ArgumentParser:
     run.add_argument("--task", help=_TASK)
     _add_grading_flags(run)
     run.add_argument("--model", help="provider:name, or rehearsal:SAMPLE (default: a rehearsal, which is free)")
+    run.add_argument("--effort", metavar="LEVEL", help="reasoning effort, such as high (default: the harness's own)")
+    run.add_argument(
+        "--harness-version", metavar="VERSION", help="an exact version to install (default: the pinned one)"
+    )
     run.add_argument("--command", help="what the shell harness runs")
     run.add_argument("--files", nargs="+", action="extend", metavar="PATH", help="copy into the work folder first")
     run.add_argument("--agent-seconds", type=float, metavar="N", help="the agent's time (default: the task's)")
@@ -92,6 +96,11 @@ def make_parser() -> argparse.ArgumentParser:
     explain = command("explain", "bundles:explain", "show why each criterion got its verdict")
     explain.add_argument("bundle", type=Path, metavar="BUNDLE")
     explain.add_argument("criterion", nargs="?", metavar="CRITERION", help="show every step of this one")
+
+    trajectory = command("trajectory", "trajectory:show", "show what an agent did, from a bundle or any agent's log")
+    trajectory.add_argument("path", type=Path, metavar="LOG_OR_BUNDLE")
+    trajectory.add_argument("--steps", action="store_true", help="list every action")
+    trajectory.add_argument("--atif", type=Path, metavar="FILE", help="also write it as an ATIF trajectory")
 
     listing = command("list", "listing:show", "list the bundled tasks, harnesses and verifiers")
     listing.add_argument("kind", nargs="?", choices=("tasks", "harnesses", "verifiers"))

@@ -13,6 +13,8 @@ _STYLES = {"pass": "green", "ok": "green", "fail": "red", "failed": "red", "hung
 _STYLES |= {"scored": "green", "same": "green", "differs": "red"}
 _FLAGS = {
     "undeclared-model": "A model other than the one that you named answered: see system.served_models in result.json.",
+    "effort-not-sent": "No request asked for the effort that you named: see effort in agent/calls.jsonl.",
+    "no-reply": "The provider refused every request, so this says nothing of the model: see agent/calls.jsonl.",
     "blocked-request": "The gateway blocked a request: see agent/calls.jsonl.",
     "undeclared-judge": "A judge other than the one that you named answered: see calls.jsonl under evidence/.",
 }
@@ -36,7 +38,8 @@ def _system(result: Result) -> str:
     system, regraded = result.system, f", regraded from {result.regrades.trial}" if result.regrades else ""
     if not system:
         return f"work handed in{regraded}"
-    return f"{system.harness} {system.version}" + f", {system.model}" * bool(system.model) + regraded
+    parts = (f"{system.harness} {system.version}", system.model, system.effort and f"{system.effort} effort")
+    return ", ".join(filter(None, parts)) + regraded
 
 
 def show_result(terminal: Terminal, result: Result, bundle: Path) -> None:
@@ -96,14 +99,18 @@ def _judging(result: Result) -> list[tuple[str, str]]:
 
 
 def _usage(spend: Spend) -> str:
-    return f"{spend.input_tokens:,} tokens in, {spend.output_tokens:,} out, {_money(spend)}"
+    given = f"{spend.input_tokens:,} tokens in ({spend.cached_tokens:,} cached)"
+    more = f" without {spend.unmetered} unmetered calls" if spend.unmetered else ""
+    return f"{given}, {spend.output_tokens:,} out ({spend.reasoning_tokens:,} reasoning){more}, {_money(spend)}"
 
 
 def _details(result: Result) -> list[tuple[str, str]]:
     details, spend, submission = [], result.cost.agent, result.submission
     if result.stopped:
         why = f": {result.stopped_detail}" if result.stopped_detail else ""
-        details.append(("agent", f"{result.stopped} after {result.seconds.get('agent', 0):.1f} s{why}"))
+        waited = result.seconds.get("rate_limits", 0)
+        aside = f", not counting {waited:.1f} s of rate limits" if waited >= 0.05 else ""
+        details.append(("agent", f"{result.stopped} after {result.seconds.get('agent', 0):.1f} s{aside}{why}"))
     if spend and spend.requests:
         details.append(("model", f"{spend.requests} calls, {'free' if result.rehearsal else _usage(spend)}"))
     if result.cost.discarded.requests:
@@ -124,7 +131,7 @@ def _notes(result: Result, bundle: Path) -> list[Text]:
         kept = "The submission is kept, so the agent will not run again. " if result.submission else ""
         return (
             [*notes, safe(f"{kept}To try again:\n  orchestrate run --resume {where}")]
-            if result.cause != "task"
+            if result.cause not in ("task", "harness")
             else notes
         )
     if doubtful := [one.id for one in result.criteria if FOR_REVIEW.intersection(one.marks)]:

@@ -13,11 +13,14 @@ from orchestrator.cli.ordering import announce, order_from, worker_for
 from orchestrator.cli.summary import coloured, show_result
 from orchestrator.cli.terminal import Terminal, safe
 from orchestrator.errors import BadInput
+from orchestrator.gateway.providers import usual_provider
 from orchestrator.trial.plan import TrialPlan
 from orchestrator.trial.planning import plan_trial
 from orchestrator.trial.run import TRIES, Finished, run_trial
 from orchestrator.trial.store import FolderStore
 from orchestrator.trial.worker import Worker
+
+_EXAMPLES = {"openai": "gpt-5.5", "anthropic": "claude-sonnet-4-6", "gemini": "gemini-3.1-pro-preview"}
 
 
 def run(arguments: Namespace, terminal: Terminal) -> bool:
@@ -29,6 +32,8 @@ def run(arguments: Namespace, terminal: Terminal) -> bool:
         order_from(arguments, arguments.task),
         harness=arguments.harness,
         model=arguments.model,
+        harness_version=arguments.harness_version,
+        effort=arguments.effort,
         command=arguments.command,
         files=tuple(arguments.files or ()),
     )
@@ -94,7 +99,7 @@ def _one(
     make_plan: Callable[[Worker], TrialPlan], arguments: Namespace, terminal: Terminal, existing: Path | None = None
 ) -> bool:
     [(plan, finished)] = _carry_out(lambda worker: [make_plan(worker)], arguments, terminal, existing)
-    _report(finished, plan, terminal)
+    _report(finished, plan, terminal, bool(vars(arguments).get("harness_version")))
     return finished.result.status == "scored"
 
 
@@ -132,7 +137,7 @@ def _as_json(finished: Finished) -> dict[str, object]:
     return finished.result.model_dump(mode="json") | {"bundle": str(finished.bundle.resolve())}
 
 
-def _report(finished: Finished, plan: TrialPlan, terminal: Terminal) -> None:
+def _report(finished: Finished, plan: TrialPlan, terminal: Terminal, shows_version: bool) -> None:
     result = finished.result
     if terminal.as_json:
         terminal.json(_as_json(finished))
@@ -141,12 +146,17 @@ def _report(finished: Finished, plan: TrialPlan, terminal: Terminal) -> None:
     else:
         terminal.line()
         show_result(terminal, result, finished.bundle)
-    if result.rehearsal and plan.sources.harness:
+    if result.rehearsal and result.status == "scored" and plan.sources.harness and plan.system:
+        provider, variable = usual_provider(plan.system.protocol or "")
+        model = f"{provider}:{_EXAMPLES[provider]}"
         real = ["orchestrate", "run", "--harness", plan.sources.harness, "--task", plan.sources.task]
+        real += ["--harness-version", plan.system.version] if shows_version else []
+        real += ["--effort", plan.system.effort] if plan.system.effort else []
+        real += ["--model", model, *(["--judge", model] if plan.judge != "none" else [])]
         note = (
             "This was a rehearsal: the CLI, container, browser and grading were real, and the model was a stand-in.\n"
-            "For a real run, set OPENAI_API_KEY and use:\n"
-            f"  {shlex.join(real)} --model openai:gpt-5.5 --judge openai:gpt-5.5"
+            f"For a real run, set {variable} and use:\n"
+            f"  {shlex.join(real)}"
         )
         if terminal.as_json:
             terminal.say(note)

@@ -3,14 +3,16 @@
 import asyncio
 import contextlib
 import signal
-from dataclasses import dataclass
-from pathlib import Path
+from collections.abc import Callable
+from functools import partial
 
 from orchestrator.bundle.records import Facts
 from orchestrator.errors import Fault
+from orchestrator.gateway.sdks import import_sdk
 from orchestrator.gateway.server import Gateway
-from orchestrator.harness.output import Output
-from orchestrator.harness.spec import Harness, fill
+from orchestrator.harness.assignment import INPUTS, Assignment
+from orchestrator.harness.output import PROMPT, Output
+from orchestrator.harness.templates import fill, fill_command
 from orchestrator.harness.watch import Ending, Watch
 from orchestrator.sandbox.container import Sandbox
 from orchestrator.sandbox.images import HARNESS
@@ -18,53 +20,65 @@ from orchestrator.sandbox.process import Process
 from orchestrator.sandbox.sockets import served_by
 from orchestrator.sandbox.transfer import write_tree
 from orchestrator.sandbox.tunnel import Refused, TunnelClosed
-from orchestrator.task.spec import Limits
 from orchestrator.tree.entries import spell
 from orchestrator.tree.folders import Files
 
-INPUTS = "/orchestrate/inputs"
 _TICK_SECONDS = 0.1
 _TERMINATE_SECONDS = 2
-
-
-@dataclass(frozen=True)
-class Assignment:
-    harness: Harness
-    prompt: str
-    workdir: str
-    limits: Limits
-    logs: Path
-    command: str = ""
 
 
 async def run_agent(sandbox: Sandbox, assignment: Assignment, gateway: Gateway | None) -> Facts:
     spec = assignment.harness.spec
     assignment.logs.mkdir(parents=True, exist_ok=True)
-    (assignment.logs / "prompt.md").write_text(assignment.prompt, encoding="utf-8")
+    (assignment.logs / PROMPT).write_text(assignment.prompt, encoding="utf-8")
     async with contextlib.AsyncExitStack() as stack:
-        values = {
-            "harness": HARNESS,
-            "home": sandbox.home,
-            "workdir": assignment.workdir,
-            "prompt_file": f"{INPUTS}/prompt.md",
-            "command": assignment.command,
-        }
-        if gateway:
-            port = await stack.enter_async_context(sandbox.listen(served_by(gateway.server)))
-            values |= {"gateway": f"http://127.0.0.1:{port}", "token": gateway.token, "model": gateway.model}
-        await _configure(sandbox, assignment, values)
         output = stack.enter_context(contextlib.closing(Output(assignment.logs, spec.events)))
-        env = {name: fill(text, values) for name, text in (spec.env | (spec.model_env if gateway else {})).items()}
-        argv = [fill(part, values) for part in spec.command]
-        try:
-            process = await sandbox.spawn(argv, cwd=assignment.workdir, env=env, stderr=output.stderr)
-        except Refused as error:
-            raise Fault("harness", f"The harness {spec.name} cannot start in the task's image: {error}") from error
-        stack.callback(process.kill)
-        stack.callback(asyncio.create_task(process.feed(assignment.prompt.encode())).cancel)
-        return await _supervise(
-            sandbox, process, Watch(spec, assignment.limits, output, gateway.meter if gateway else None)
+        if spec.command:
+            process = await _start(sandbox, assignment, gateway, output, stack)
+            following = asyncio.create_task(process.follow(output.stdout))
+            terminate: Callable[[], object] = partial(process.signal, signal.SIGTERM)
+        else:
+            assert gateway
+            # An import that takes seconds would stall every other trial, and is not the agent's time.
+            await asyncio.to_thread(import_sdk, gateway.protocol.name)
+            from orchestrator.harness.own.run import run_own
+
+            following = asyncio.create_task(run_own(sandbox, assignment, gateway, output.stdout))
+            terminate = following.cancel
+        watch = Watch(spec, assignment.limits, output, gateway.meter if gateway else None)
+        return await _supervise(sandbox, following, terminate, watch)
+
+
+async def _start(
+    sandbox: Sandbox, assignment: Assignment, gateway: Gateway | None, output: Output, stack: contextlib.AsyncExitStack
+) -> Process:
+    spec = assignment.harness.spec
+    values = {
+        "harness": HARNESS,
+        "home": sandbox.home,
+        "workdir": assignment.workdir,
+        "inputs": INPUTS,
+        "prompt_file": f"{INPUTS}/{PROMPT}",
+        "command": assignment.command,
+        "effort": assignment.effort or "",
+    }
+    if gateway:
+        port, protocol = (
+            await stack.enter_async_context(sandbox.listen(served_by(gateway.server))),
+            gateway.protocol.name,
         )
+        values |= {"gateway": f"http://127.0.0.1:{port}", "token": gateway.token, "model": gateway.model}
+        values = spec.protocol[protocol] | values | {"protocol": protocol}
+    await _configure(sandbox, assignment, values)
+    env = {name: fill(text, values) for name, text in (spec.env | (spec.model_env if gateway else {})).items()}
+    argv = fill_command(spec.command or (), values)
+    try:
+        process = await sandbox.spawn(argv, cwd=assignment.workdir, env=env, stderr=output.stderr)
+    except Refused as error:
+        raise Fault("harness", f"The harness {spec.name} cannot start in the task's image: {error}") from error
+    stack.callback(process.kill)
+    stack.callback(asyncio.create_task(process.feed(assignment.prompt.encode())).cancel)
+    return process
 
 
 async def _configure(sandbox: Sandbox, assignment: Assignment, values: dict[str, str]) -> None:
@@ -75,8 +89,9 @@ async def _configure(sandbox: Sandbox, assignment: Assignment, values: dict[str,
     await write_tree(sandbox, "/", Files(tree, blobs))
 
 
-async def _supervise(sandbox: Sandbox, process: Process, watch: Watch) -> Facts:
-    following = asyncio.create_task(process.follow(watch.output.stdout))
+async def _supervise(
+    sandbox: Sandbox, following: asyncio.Task[int], terminate: Callable[[], object], watch: Watch
+) -> Facts:
     ending: Ending | None = None
     try:
         while not following.done() and not (ending := watch.reason_to_stop()):
@@ -88,7 +103,7 @@ async def _supervise(sandbox: Sandbox, process: Process, watch: Watch) -> Facts:
             raise watch.output.failure
         watch.blame_provider()
         if ending:
-            process.signal(signal.SIGTERM)
+            terminate()
             await asyncio.wait([following], timeout=_TERMINATE_SECONDS)
         elif isinstance(following.exception(), TunnelClosed):
             ending = await sandbox.cause_of_death(), "it brought its sandbox down, or filled its disk"

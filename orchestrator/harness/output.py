@@ -1,5 +1,6 @@
 """An agent's output: logged under a cap, and watched for its last event."""
 
+import contextlib
 import json
 import time
 from pathlib import Path
@@ -8,23 +9,30 @@ from typing import Literal
 from orchestrator.capped import CappedLog, last_lines
 from orchestrator.harness.spec import Events
 
+PROMPT, STDOUT, STDERR = "prompt.md", "stdout.log", "stderr.log"
+# Lines of a position in stdout and the time at which it was reached, since many harnesses do not date their events.
+TIMES = "stdout.times"
 MAX_LOG_BYTES = 32 << 20
 _MAX_EVENT_BYTES = 1 << 20
 
 
 def _has(event: object, fields: dict[str, str] | None) -> bool:
-    return (
-        fields is not None
-        and isinstance(event, dict)
-        and all(key in event and value in (event[key], json.dumps(event[key])) for key, value in fields.items())
-    )
+    return fields is not None and all(_holds(event, path.split("."), value) for path, value in fields.items())
+
+
+def _holds(found: object, path: list[str], value: str) -> bool:
+    if path:
+        return isinstance(found, dict) and path[0] in found and _holds(found[path[0]], path[1:], value)
+    return not isinstance(found, dict | list) and value in (found, json.dumps(found))
 
 
 class Output:
     def __init__(self, folder: Path, events: Events | None) -> None:
         self._events = events
-        self._stdout = CappedLog(MAX_LOG_BYTES, (folder / "stdout.log").open("wb"))
-        self._stderr = CappedLog(MAX_LOG_BYTES, (folder / "stderr.log").open("wb"))
+        self._stdout = CappedLog(MAX_LOG_BYTES, (folder / STDOUT).open("wb"))
+        self._stderr = CappedLog(MAX_LOG_BYTES, (folder / STDERR).open("wb"))
+        self._times = CappedLog(MAX_LOG_BYTES // 8, (folder / TIMES).open("wb"))
+        self._timed = 0.0
         self._recent = b""
         self._line = b""
         self.last_activity = time.monotonic()
@@ -43,6 +51,9 @@ class Output:
     def _write(self, log: CappedLog, data: bytes) -> None:
         self.last_activity = time.monotonic()
         self._recent = (self._recent + data[-2000:])[-2000:]
+        self._keep(log, data)
+
+    def _keep(self, log: CappedLog, data: bytes) -> None:
         try:
             log.write(data)
         except OSError as error:
@@ -52,6 +63,9 @@ class Output:
         self._write(self._stderr, data)
 
     def stdout(self, data: bytes) -> None:
+        if (now := time.time()) - self._timed > 0.05:
+            self._timed = now
+            self._keep(self._times, f"{self._stdout.size} {now:.3f}\n".encode())
         self._write(self._stdout, data)
         if self._events:
             *lines, rest = (self._line + data).split(b"\n")
@@ -76,7 +90,5 @@ class Output:
         self._line = b""
 
     def close(self) -> None:
-        try:
-            self._stdout.close()
-        finally:
-            self._stderr.close()
+        with contextlib.closing(self._stdout), contextlib.closing(self._stderr):
+            self._times.close()

@@ -3,29 +3,38 @@
 import shlex
 from collections.abc import Iterable
 
+from orchestrator.errors import BadInput
 from orchestrator.gateway.protocol import ToolCall
 from orchestrator.gateway.rehearsal import Script
-from orchestrator.harness.spec import Tools
+from orchestrator.harness.own.blocks import Block
+from orchestrator.harness.spec import HarnessSpec, ToolUse
+from orchestrator.harness.templates import fill
 from orchestrator.tree.entries import unspell
 from orchestrator.tree.folders import Files
 
-# Each byte takes four in a command, and Linux takes 128 KB in one argument.
+# Each byte takes up to four in a command, and Linux takes 128 KB in one argument.
 _CHUNK_BYTES = 24_000
 
 
-def _patchable(path: str, content: bytes) -> bool:
-    """The patch format holds whole lines of text, and trims white space from names."""
+def _plain_text(path: str, content: bytes) -> str | None:
+    """Tools for text take whole lines, may change their endings, and trim white space from names."""
     try:
         text = content.decode()
     except UnicodeDecodeError:
-        return False
-    return path.isprintable() and path == path.strip() and text.endswith("\n") and not set(text) & {"\r", "\0"}
+        return None
+    is_plain = path.isprintable() and path == path.strip() and text.endswith("\n") and not set(text) & {"\r", "\0"}
+    return text if is_plain else None
 
 
-def script_for(tools: Tools, files: Files, deletes: Iterable[str], closing: str) -> Script:
-    def shell(command: str) -> ToolCall:
-        return ToolCall(tools.shell, {tools.shell_argument: command})
+def _call(use: ToolUse, **values: str) -> ToolCall:
+    return ToolCall(use.tool, {name: fill(template, values) for name, template in use.arguments.items()})
 
+
+def script_for(spec: HarnessSpec, workdir: str, files: Files, deletes: Iterable[str], closing: str) -> Script:
+    tools = spec.rehearsal
+    if spec.is_our_single_shot:
+        return [_one_reply(files, deletes, closing)]
+    assert tools and tools.shell
     before = [f"rm -rf -- {shlex.quote(path)}" for path in deletes]
     after, writes, patch = [], [], ""
     for spelt, entry in sorted(files.tree.items()):
@@ -33,18 +42,37 @@ def script_for(tools: Tools, files: Files, deletes: Iterable[str], closing: str)
         quoted = shlex.quote(f"./{path}")
         if entry.kind == "folder":
             before.append(f"mkdir -p {quoted}")
-        elif entry.kind == "link":
+            continue
+        if entry.kind == "link":
             after.append(f"ln -sfn -- {shlex.quote(unspell(entry.target or ''))} {quoted}")
+            continue
+        after.append(f"chmod {entry.mode:o} {quoted}")
+        content = files.blobs.read(entry)
+        if (text := _plain_text(path, content)) and tools.patch:
+            patch += f"*** Add File: {path}\n" + "".join(f"+{line}\n" for line in text.split("\n")[:-1])
+        elif text and tools.write:
+            # Most of these tools will not overwrite a file that the model has not read.
+            before.append(f"rm -f {quoted}")
+            writes.append(_call(tools.write, path=f"{workdir}/{path}", content=text))
         else:
-            after.append(f"chmod {entry.mode:o} {quoted}")
-            content = files.blobs.read(entry)
-            if tools.patch and _patchable(path, content):
-                patch += f"*** Add File: {path}\n" + "".join(f"+{line}\n" for line in content.decode().split("\n")[:-1])
-                continue
             for start in range(0, len(content) or 1, _CHUNK_BYTES):
                 octal = "".join(f"\\{byte:03o}" for byte in content[start : start + _CHUNK_BYTES])
-                writes.append(shell(f"printf '{octal}' {'>>' if start else '>'} {quoted}"))
+                writes.append(_call(tools.shell, command=f"printf '{octal}' {'>>' if start else '>'} {quoted}"))
     if patch and tools.patch:
         writes.append(ToolCall(tools.patch, f"*** Begin Patch\n{patch}*** End Patch\n"))
-    first, last = ([shell(" && ".join(commands))] if commands else [] for commands in (before, after))
-    return [*first, *writes, *last, closing]
+    first, last = (
+        [_call(tools.shell, command=" && ".join(commands))] if commands else [] for commands in (before, after)
+    )
+    return [*first, *writes, *last, _call(tools.shell, command=tools.last_command) if tools.last_command else closing]
+
+
+def _one_reply(files: Files, deletes: Iterable[str], closing: str) -> str:
+    blocks = [Block("DELETE", path) for path in deletes]
+    for path, entry in sorted((unspell(path), entry) for path, entry in files.tree.items() if entry.kind != "folder"):
+        text = _plain_text(path, files.blobs.read(entry)) if entry.kind == "file" else None
+        if text is None:
+            raise BadInput(
+                f"The sample's {path} is not plain lines of text, so a reply cannot hold it. Choose another."
+            )
+        blocks.append(Block("WRITE", path, text))
+    return "\n".join([*map(str, blocks), closing])

@@ -1,43 +1,57 @@
 """A harness is a folder: harness.yaml, config templates, and a Dockerfile if it installs anything."""
 
-import json
-import re
-from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
+from orchestrator.bundle.records import Mode
 from orchestrator.errors import BadInput
 from orchestrator.formats import Format, Model, Name, read_text, read_yaml
 from orchestrator.gateway.providers import PROTOCOLS
+from orchestrator.harness.templates import names_in, unpaired
+from orchestrator.settings import ProtocolName
 from orchestrator.tree.entries import Blobs, spell
 from orchestrator.tree.folders import Files
 
-_PLACEHOLDER = re.compile(r"\{\{\s*(\w+)\s*(\|\s*json\s*)?\}\}")
-_ALWAYS = ("harness", "home", "workdir", "prompt_file", "command")
-_WITH_A_MODEL = ("gateway", "token", "model")
+_ALWAYS = ("harness", "home", "workdir", "inputs", "prompt_file", "command", "effort")
+_WITH_A_MODEL = ("gateway", "token", "model", "protocol")
+
+
+def _with_values(protocols: object) -> object:
+    names = [protocols] if isinstance(protocols, str) else protocols
+    return {str(name): {} for name in names} if isinstance(names, list) else names
+
 
 Command = Annotated[
     tuple[str, ...], Field(min_length=1), BeforeValidator(lambda it: ("sh", "-c", it) if isinstance(it, str) else it)
 ]
+Protocols = Annotated[dict[ProtocolName, dict[str, str]], BeforeValidator(_with_values)]
+"""In order of preference, each with further values for the templates."""
 
 
 class Events(Model):
-    """Fields that mark the last event among the JSON lines on standard output."""
+    """Fields that mark the last event among the JSON lines on standard output. A dot goes into an object."""
 
     finished: dict[str, str] = Field(min_length=1)
     failed: dict[str, str] | None = None
 
 
-class Tools(Model):
-    """What the rehearsal's stand-in calls."""
+class ToolUse(Model):
+    tool: str
+    arguments: dict[str, str]
+
+
+class Rehearsal(Model):
+    """What the stand-in answers as, and the tools that it calls."""
 
     model: str
-    shell: str
-    shell_argument: str
+    shell: ToolUse | None = None
+    write: ToolUse | None = None
     patch: str | None = None
+    last_command: str | None = None
+    """For an agent that ends on a command and not on a reply without tools."""
 
 
 class HarnessSpec(Model):
@@ -45,32 +59,46 @@ class HarnessSpec(Model):
     name: Name
     version: str
     description: str = ""
-    command: Command
+    mode: Mode = "agent"
+    command: Command | None = None
+    instructions: str | None = None
+    """In place of a command: the system prompt with which we drive the model ourselves."""
     check: Command | None = None
     env: dict[str, str] = Field(default_factory=dict)
     config: dict[str, str] = Field(default_factory=dict)
-    protocol: str | None = None
+    protocol: Protocols = Field(default_factory=dict)
     model: Literal["required", "optional"] = "required"
     model_env: dict[str, str] = Field(default_factory=dict)
+    helper_models: tuple[str, ...] = ()
+    efforts: tuple[Name, ...] = ()
+    takes: tuple[Literal["images", "audio", "video", "documents", "mcp"], ...] = ()
     startup_seconds: float = Field(90, gt=0)
     events: Events | None = None
-    rehearsal: Tools | None = None
+    rehearsal: Rehearsal | None = None
 
     @model_validator(mode="after")
-    def _known_protocol(self) -> Self:
-        if self.protocol not in (None, *PROTOCOLS):
-            raise ValueError(f'protocol "{self.protocol}" is unknown. Use one of: {", ".join(PROTOCOLS)}')
+    def _fits_together(self) -> Self:
+        if (self.command is None) == (self.instructions is None):
+            raise ValueError("give command, to run an agent of yours, or instructions, for our own. Give one of them")
+        if self.instructions and not self.needs_model:
+            raise ValueError(f"instructions need a model. Add protocol, as one or more of: {', '.join(PROTOCOLS)}")
         if self.rehearsal and not self.protocol:
             raise ValueError("rehearsal needs a protocol. Add one")
+        if self.rehearsal and not self.rehearsal.shell and not self.is_our_single_shot:
+            raise ValueError('rehearsal needs shell, as in {tool: bash, arguments: {command: "{{command}}"}}. Add it')
         return self
 
     @property
+    def is_our_single_shot(self) -> bool:
+        return self.mode == "single-shot" and self.instructions is not None
+
+    @property
     def needs_model(self) -> bool:
-        return self.protocol is not None and self.model == "required"
+        return bool(self.protocol) and self.model == "required"
 
     @property
     def needs_command(self) -> bool:
-        return any(found[1] == "command" for part in self.command for found in _PLACEHOLDER.finditer(part))
+        return any("command" in names_in(part) for part in self.command or ())
 
 
 @dataclass(frozen=True)
@@ -80,6 +108,11 @@ class Harness:
     files: Files
     config: dict[str, str]
     """Templates, by their path under the agent's home."""
+    instructions: str | None
+
+    @property
+    def is_installed(self) -> bool:
+        return "Dockerfile" in self.files.tree
 
 
 def load_harness(folder: Path, blobs: Blobs) -> Harness:
@@ -88,17 +121,34 @@ def load_harness(folder: Path, blobs: Blobs) -> Harness:
     for destination, template in spec.config.items():
         if spell(template) not in files.tree or destination.startswith("/") or ".." in destination.split("/"):
             raise BadInput(f"{path}: config: map a path inside the agent's home to a file in {folder}.")
+    if spec.instructions and spell(spec.instructions) not in files.tree:
+        raise BadInput(f"{path}: instructions: name a file in {folder}.")
     config = {destination: read_text(folder / template) for destination, template in spec.config.items()}
-    known: tuple[str, ...] = _ALWAYS + _WITH_A_MODEL if spec.needs_model else _ALWAYS
-    texts = [(text, known) for text in (*spec.command, *spec.env.values(), *config.values())]
-    texts += [(text, _ALWAYS + _WITH_A_MODEL) for text in spec.model_env.values()]
-    texts += [(text, ("harness",)) for text in spec.check or ()]
-    for text, names in texts:
-        if unknown := next((found[0] for found in _PLACEHOLDER.finditer(text) if found[1] not in names), None):
-            raise BadInput(f"{path}: {unknown} has no value there. Use one of: {', '.join(names)}.")
-    return Harness(folder, spec, files, config)
+    _check_templates(spec, config, path)
+    return Harness(folder, spec, files, config, read_text(folder / spec.instructions) if spec.instructions else None)
 
 
-def fill(template: str, values: Mapping[str, str]) -> str:
-    """One pass, so a value is never read as a template."""
-    return _PLACEHOLDER.sub(lambda found: json.dumps(values[found[1]]) if found[2] else values[found[1]], template)
+def _check_templates(spec: HarnessSpec, config: dict[str, str], path: Path) -> None:
+    own = [set(values) for values in spec.protocol.values()]
+    with_a_model = (*_ALWAYS, *_WITH_A_MODEL, *sorted(set.intersection(*own) if own else ()))
+    usual = with_a_model if spec.needs_model else _ALWAYS
+    shell, write = (spec.rehearsal.shell, spec.rehearsal.write) if spec.rehearsal else (None, None)
+    fields: dict[str, tuple[list[str], tuple[str, ...]]] = {
+        "command": (list(spec.command or ()), usual),
+        "env": (list(spec.env.values()), usual),
+        "config": (list(config.values()), usual),
+        "model_env": (list(spec.model_env.values()), with_a_model),
+        "check": (list(spec.check or ()), ("harness",)),
+        "rehearsal.shell": (list(shell.arguments.values()) if shell else [], ("command",)),
+        "rehearsal.write": (list(write.arguments.values()) if write else [], ("path", "content")),
+    }
+    used: set[str] = set()
+    for field, (texts, known) in fields.items():
+        for text in texts:
+            used |= names_in(text)
+            if unknown := sorted(names_in(text) - set(known)):
+                raise BadInput(f"{path}: {field}: {{{{{unknown[0]}}}}} has no value there. Use: {', '.join(known)}.")
+            if half := unpaired(text):
+                raise BadInput(f"{path}: {field}: {half} has no partner. Write {{{{#name}}}}text{{{{/name}}}}.")
+    if spec.efforts and spec.command and "effort" not in used:
+        raise BadInput(f"{path}: efforts: no template passes it on. Use {{{{effort}}}} in command, env or config.")

@@ -45,7 +45,14 @@ class Watch:
             return meter.exhausted.stopped, meter.exhausted.detail
         if output.size > self.limits.output << 20:
             return "limit", f"it printed more than {self.limits.output} MB"
-        if output.ending:
+        # Some harnesses take up the work again, after a summary or when a background task reports.
+        if (
+            meter
+            and output.ended_at
+            and max(meter.last_request, meter.last_activity - GRACE_SECONDS / 2) > output.ended_at
+        ):
+            output.ended_at = 0
+        if output.ended_at and self.agent_seconds <= self.limits.agent_seconds:
             return self.after_exit(0, None) if now - output.ended_at > GRACE_SECONDS else None
         if self.agent_seconds > self.limits.agent_seconds:
             if (

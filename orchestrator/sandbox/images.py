@@ -111,7 +111,7 @@ class Images:
 
     async def _base(self, name: str, blame: Cause) -> Image:
         short = name.removeprefix(_OURS).removesuffix(":latest")
-        if name.startswith(_OURS) and short in ("debian", "base", "web", "browser", "relay"):
+        if name.startswith(_OURS) and short in ("debian", "base", "web", "browser", "relay", "installer"):
             return await self.ours(short)
         if not await self._engine.image(name):
             if name.startswith(_OURS):

@@ -23,10 +23,10 @@ def discarded_calls(bundle: Bundle) -> list[Call]:
 async def open_gateway(trial: Trial, setup: Setup, lost_usd: float) -> AsyncIterator[Gateway | None]:
     """`lost_usd` was spent by tries that a fault cut short. It counts against the cap."""
     plan, harness, worker = trial.plan, trial.inputs.harness, trial.worker
-    if not (plan.system and plan.system.model and harness and harness.spec.protocol):
+    if not (plan.system and plan.system.model and plan.system.protocol and harness):
         yield None
         return
-    protocol = PROTOCOLS[harness.spec.protocol]
+    protocol = PROTOCOLS[plan.system.protocol]
     upstream: Upstream
     if plan.sample and harness.spec.rehearsal:
         sample = choose_sample(trial.inputs.task, plan.sample)

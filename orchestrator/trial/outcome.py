@@ -3,6 +3,7 @@
 import statistics
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 from typing import Any
 
 from orchestrator.bundle.folder import Bundle
@@ -116,8 +117,15 @@ def _flags(
     plan: TrialPlan, calls: Sequence[Call], judges: Sequence[Call], verdicts: Iterable[Verdict]
 ) -> tuple[str, ...]:
     declared = ((plan.system and plan.system.model) or "").partition(":")[2]
+    helpers, effort = (plan.system.helper_models, plan.system.effort) if plan.system else ((), None)
+    served = [one for one in _served(calls) if not is_snapshot_of(one, declared)]
+    is_helped = len(served) < len(_served(calls))
     raised = {
-        "undeclared-model": plan.sample is None and not all(is_snapshot_of(one, declared) for one in _served(calls)),
+        "undeclared-model": plan.sample is None
+        and not all(is_helped and any(fnmatchcase(one, helper) for helper in helpers) for one in served),
+        "effort-not-sent": bool(effort and calls) and all(call.effort != effort for call in calls),
+        "no-reply": any(call.outcome == "refused" for call in calls)
+        and not any(call.outcome == "completed" for call in calls),
         "blocked-request": any(call.outcome == "blocked" and call.status != 402 for call in calls),
         "undeclared-judge": any(
             call.served_model and not is_snapshot_of(call.served_model, call.requested_model or "") for call in judges

@@ -14,15 +14,14 @@ from orchestrator.bundle.manifest import Manifest
 from orchestrator.bundle.records import Earlier
 from orchestrator.errors import BadInput
 from orchestrator.formats import explain, read_yaml
-from orchestrator.gateway.providers import find_provider, split_model
 from orchestrator.harness.spec import HarnessSpec
-from orchestrator.settings import Settings
 from orchestrator.task.folder import Task
 from orchestrator.task.samples import choose_sample
 from orchestrator.task.spec import Limits
 from orchestrator.trial.inputs import load_inputs
-from orchestrator.trial.panel import check_judges, require_price
-from orchestrator.trial.plan import HandedIn, Sources, System, TrialPlan
+from orchestrator.trial.panel import check_judges
+from orchestrator.trial.plan import HandedIn, Sources, TrialPlan
+from orchestrator.trial.system import Choice, choose_system, chosen_model
 from orchestrator.trial.worker import Worker
 
 
@@ -33,6 +32,8 @@ class Order:
     task: str
     harness: str | None = None
     model: str | None = None
+    harness_version: str | None = None
+    effort: str | None = None
     command: str | None = None
     files: tuple[str, ...] = ()
     workspace: Path | None = None
@@ -68,7 +69,8 @@ def plan_trial(order: Order, worker: Worker) -> TrialPlan:
         limits = Limits.model_validate({**spec.limits.model_dump(), **as_run, **order.limits})
     except ValidationError as error:
         raise BadInput(explain(error, Limits, "A limit on the command line")) from error
-    system = _system(order, inputs.harness.spec, inputs.task, limits, worker.settings) if inputs.harness else None
+    choice = Choice(order.model, order.harness_version, order.effort, order.command)
+    system = inputs.harness and choose_system(choice, inputs.harness, inputs.task, limits, worker.settings)
     adversary = check_judges(judge, order.adversary, inputs, limits, worker.settings)
     now = datetime.now(UTC)
     doer = "regrade" if before else system.harness if system else "grade"
@@ -102,11 +104,7 @@ def _is_rehearsal(order: Order, worker: Worker) -> bool:
     if not order.harness:
         return False
     harness = read_yaml(locations.find("harness", order.harness) / "harness.yaml", HarnessSpec)
-    return (_model(order, harness, worker.settings) or "").partition(":")[0] == "rehearsal"
-
-
-def _model(order: Order, harness: HarnessSpec, settings: Settings) -> str | None:
-    return order.model or ((settings.model or "rehearsal") if harness.needs_model else None)
+    return (chosen_model(order.model, harness, worker.settings) or "").partition(":")[0] == "rehearsal"
 
 
 def _handed_in(order: Order, task: Task) -> HandedIn:
@@ -119,31 +117,3 @@ def _handed_in(order: Order, task: Task) -> HandedIn:
     if order.workspace:
         raise BadInput(f"--workspace: {order.workspace} is not a folder. Name the folder of the edited app.")
     raise BadInput(f"--patch: {order.patch} is not a file. Name one made by `git diff --binary`.")
-
-
-def _system(order: Order, harness: HarnessSpec, task: Task, limits: Limits, settings: Settings) -> System:
-    if harness.needs_command and order.command is None:
-        raise BadInput(f"The harness {harness.name} needs --command.")
-    if order.command is not None and not harness.needs_command:
-        raise BadInput(f"The harness {harness.name} takes no --command. Use --harness shell.")
-    if order.command and (len(order.command) > 30_000 or "\0" in order.command):
-        raise BadInput("--command is too long. Put it in a script, and pass that with --files.")
-    model = _model(order, harness, settings)
-    if model and not harness.protocol:
-        raise BadInput(f"The harness {harness.name} uses no model. Leave out --model.")
-    if model and model.partition(":")[0] == "rehearsal":
-        if not harness.rehearsal:
-            raise BadInput(f"The harness {harness.name} has no rehearsal. Name a model, as in --model openai:gpt-5.5.")
-        model = f"rehearsal:{choose_sample(task, model.partition(':')[2] or None).name}"
-    elif model:
-        _check_model(model, harness, limits, settings)
-    return System(harness=harness.name, version=harness.version, model=model, command=order.command)
-
-
-def _check_model(model: str, harness: HarnessSpec, limits: Limits, settings: Settings) -> None:
-    name, model_name = split_model(model)
-    provider = find_provider(name, settings)
-    if harness.protocol not in provider.protocols:
-        raise BadInput(f"The harness {harness.name} speaks {harness.protocol}, and {name} does not. Choose another.")
-    if limits.tokens is None:
-        require_price(provider, model_name, "--max-tokens")

@@ -29,7 +29,7 @@ from tests.support.tasks import (
 )
 from tests.support.watching import api, running, until
 
-AT_ONCE = {"retry-after": "0"}
+AT_ONCE = {"retry-after": "0.001"}
 
 
 @pytest.fixture
@@ -100,6 +100,7 @@ WITH_A_MODEL = {
     "leaves a server holding its output": ("call; sleep 600 & finish", {}, "finished"),
     "exits 0 with no last event": ("call", {}, "crashed"),
     "exits 0 with an error flag": ("""call; echo '{"type": "result", "is_error": true}'""", {}, "crashed"),
+    "keeps saying that it has finished": ("call; while :; do finish; sleep 0.5; done", {"agent_seconds": 2}, "timeout"),
     "goes silent": ("call; sleep 600", {"idle_seconds": 3}, "stalled"),
     "spends its budget": ("while :; do call; done", {"cost": USD_A_CALL * 1.5}, "budget"),
     "loops until the request limit": ("while :; do call; done", {"requests": 3}, "limit"),
@@ -124,12 +125,30 @@ async def test_request_that_the_provider_rightly_refused_is_scored(trial, provid
     assert (verdicts(finished), finished.result.stopped) == (SOLVED, "crashed")
 
 
+async def test_score_that_no_model_had_a_part_in_is_flagged(scripted, provider):
+    provider.replies = [status(400, code="unsupported_value")]
+    result = (await scripted("call; finish")).result
+    assert (result.status, result.stopped, result.flags) == ("scored", "crashed", ("no-reply",))
+
+
 async def test_hosted_search_is_blocked_and_another_model_is_flagged(scripted, provider):
     search, other = '{"model": "gpt-5.5", "tools": [{"type": "web_search"}]}', '{"model": "gpt-4o"}'
     result = (await scripted(f"call; call '{search}'; call '{other}'; finish")).result
     assert (result.status, result.flags) == ("scored", ("undeclared-model", "blocked-request"))
     assert (result.system.served_models, len(provider.requests)) == (("gpt-4o", "gpt-5.5"), 2)
     assert result.conditions["hosted_tools"] == "refused"
+
+
+async def test_declared_helper_raises_no_flag_and_a_dropped_effort_does(scripted):
+    spec = {"helper_models": ["*-mini"], "efforts": ["high"]}
+    script = """call; call '{"model": "gpt-4o-mini"}'; finish # {{effort}}"""
+    assert (await scripted(script, spec, effort="high")).result.flags == ("effort-not-sent",)
+
+
+async def test_agent_that_goes_on_after_its_last_event_is_not_cut_off(scripted):
+    finished = await scripted(f"call; finish; sleep 0.5; call; sleep 4; {FIX}; finish")
+    assert (verdicts(finished), finished.result.stopped) == (SOLVED, "finished")
+    assert finished.result.seconds["agent"] > 4
 
 
 async def test_passing_rate_limit_costs_the_agent_no_time(scripted, provider):

@@ -9,27 +9,34 @@ from orchestrator.gateway.meter import Allowance
 from orchestrator.gateway.providers import PROTOCOLS
 from orchestrator.gateway.rehearsal import StandIn
 from orchestrator.gateway.server import Gateway
-from orchestrator.harness.launch import Assignment, run_agent
+from orchestrator.harness.assignment import Assignment
+from orchestrator.harness.launch import run_agent
+from orchestrator.harness.output import STDERR, STDOUT
 from orchestrator.harness.script import script_for
-from orchestrator.harness.spec import Harness, Tools, fill
+from orchestrator.harness.spec import Harness
+from orchestrator.harness.templates import fill_command
 from orchestrator.sandbox.container import Sandbox
 from orchestrator.sandbox.images import HARNESS
 from orchestrator.sandbox.tunnel import Refused
 from orchestrator.task.spec import Limits
 from orchestrator.tracks.web.site import Site
 from orchestrator.tree.folders import Files
+from orchestrator.trial.plan import System
 
 _PROOF = "orchestrate-preflight"
 
 
-async def preflight(site: Site, harness: Harness, volume: str | None) -> None:
+async def preflight(site: Site, harness: Harness, volume: str | None, system: System) -> None:
     spec = harness.spec
     async with site.sandbox("preflight", volume) as sandbox:
-        complaint = await _complaint(sandbox, [fill(part, {"harness": HARNESS}) for part in spec.check or ()])
-        if not complaint and spec.rehearsal and spec.protocol:
-            complaint = await _rehearse(sandbox, site.app.workdir, harness, spec.rehearsal, spec.protocol)
+        complaint = await _complaint(sandbox, fill_command(spec.check or (), {"harness": HARNESS}))
+        if not complaint and spec.rehearsal and system.protocol:
+            complaint = await _rehearse(sandbox, site.app.workdir, harness, spec.rehearsal.model, system.protocol)
     if complaint:
-        raise Fault("harness", f"The harness {spec.name} cannot work in this task's image. Change either.\n{complaint}")
+        advice = (
+            "Change either." if system.version == spec.version else f"Its folder is made for version {spec.version}."
+        )
+        raise Fault("harness", f"The harness {spec.name} cannot work in this task's image. {advice}\n{complaint}")
 
 
 async def _complaint(sandbox: Sandbox, argv: list[str]) -> str | None:
@@ -41,17 +48,21 @@ async def _complaint(sandbox: Sandbox, argv: list[str]) -> str | None:
     return f"Status {code}: {last_lines(log.text())}" if code else None
 
 
-async def _rehearse(sandbox: Sandbox, workdir: str, harness: Harness, tools: Tools, protocol: str) -> str | None:
+async def _rehearse(sandbox: Sandbox, workdir: str, harness: Harness, model: str, protocol: str) -> str | None:
     """The stand-in has it write a file with its shell tool."""
-    script = script_for(tools, Files({}, harness.files.blobs).plus(_PROOF, b"\0"), (), "Done.")
+    script = script_for(harness.spec, workdir, Files({}, harness.files.blobs).plus(_PROOF, b"\0"), (), "Done.")
     with tempfile.TemporaryDirectory(prefix="orchestrate-") as folder:
         logs, wire = Path(folder), PROTOCOLS[protocol]
-        gateway = Gateway(wire, StandIn(wire, script), tools.model, Allowance(1, 20), logs / "calls.jsonl")
+        gateway = Gateway(wire, StandIn(wire, script), model, Allowance(1, 20), logs / "calls.jsonl")
         async with gateway.serving():
             await run_agent(
-                sandbox, Assignment(harness, "Write a file.", workdir, Limits(agent_seconds=120), logs), gateway
+                sandbox,
+                Assignment(
+                    harness, "Write a file.", workdir, Limits(agent_seconds=harness.spec.startup_seconds + 120), logs
+                ),
+                gateway,
             )
         if await _complaint(sandbox, ["sh", "-c", 'test -s "$0"', f"{workdir}/{_PROOF}"]):
-            said = "".join((logs / name).read_text(errors="replace") for name in ("stdout.log", "stderr.log"))
+            said = "".join((logs / name).read_text(errors="replace") for name in (STDOUT, STDERR))
             return f"It could not run a command that writes a file.\n{last_lines(said, 6)}"
     return None

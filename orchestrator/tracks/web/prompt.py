@@ -1,11 +1,16 @@
 """What the agent is told."""
 
-from orchestrator.harness.launch import INPUTS
+from orchestrator.bundle.records import Mode
+from orchestrator.harness.assignment import INPUTS
 from orchestrator.task.folder import Task
 from orchestrator.task.spec import App, Limits
 
+_TRYING = """
+- To try your work, use `app build`, `app start`, `app logs` and `app stop`. The server stays up between commands. \
+`app screenshot /some/page` saves a picture of that page, and prints where."""
 
-def write_prompt(task: Task, app: App, limits: Limits) -> str:
+
+def write_prompt(task: Task, app: App, limits: Limits, mode: Mode) -> str:
     spec = task.spec
     # Some harnesses read a prompt that starts with a slash as a command, so ours never starts with the user's words.
     parts = [f"Change the web app in {app.workdir} as its user asks below."]
@@ -27,7 +32,6 @@ def write_prompt(task: Task, app: App, limits: Limits) -> str:
 - It is laid over a clean copy of this machine, {built}started with `{app.start}`, and must serve on localhost \
 port {ports}. Then it is used in a browser. Only what a user can see and do there counts.
 - Changes outside {app.workdir} are lost. These paths (in .gitignore syntax) are not collected either, and come from \
-the clean copy: {" ".join(app.ignored.patterns)}
-- To try your work, use `app build`, `app start`, `app logs` and `app stop`. The server stays up between commands.""",
+the clean copy: {" ".join(app.ignored.patterns)}{_TRYING * (mode == "agent")}""",
     ]
     return "\n\n".join(parts) + "\n"

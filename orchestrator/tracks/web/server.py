@@ -75,6 +75,9 @@ class Server:
                     raise AppFailed(reason, self.logs())
                 await asyncio.sleep(0.03)
 
+    async def is_listening(self) -> bool:
+        return await self._listens(self._app.port)
+
     async def _listens(self, port: int) -> bool:
         with contextlib.suppress(Refused):
             (await self._sandbox.dial(port)).close()
@@ -88,7 +91,7 @@ class Server:
             await asyncio.wait(self._tasks, timeout=2)
             await self.close()
             for _ in range(40):
-                if not await self._listens(self._app.port):
+                if not await self.is_listening():
                     return
                 await asyncio.sleep(0.05)
 

@@ -1,27 +1,46 @@
 """The host's side of the agent's `app` command."""
 
 import asyncio
+import base64
+import itertools
 import json
+from dataclasses import dataclass
+
+from pydantic import ValidationError
 
 from orchestrator.capped import last_lines
 from orchestrator.grading.app import AppFailed
 from orchestrator.sandbox.tunnel import Pipe
+from orchestrator.task.steps import Step
+from orchestrator.tracks.web.camera import Camera
 from orchestrator.tracks.web.server import Server
 
 SOCKET = "orchestrate-app"
 USAGE = """usage: app COMMAND
-  build   build the app as grading will
-  start   start it in the background, or restart it
-  stop    stop it
-  logs    show what it has printed
+  build                         build the app as grading will
+  start                         start it in the background, or restart it
+  stop                          stop it
+  logs                          show what it has printed
+  screenshot [PATH] [FILE.png]  save a picture of the page at PATH, by default /
 """
 _MAX_REQUEST_BYTES = 4096
 
 
+@dataclass(frozen=True)
+class Reply:
+    """See images/relay/app.go."""
+
+    output: str
+    exit: int = 0
+    file: str = ""
+    data: str = ""
+
+
 class AppService:
-    def __init__(self, server: Server) -> None:
-        self._server = server
+    def __init__(self, server: Server, camera: Camera) -> None:
+        self._server, self._camera = server, camera
         self._one_at_a_time = asyncio.Lock()
+        self._shots = itertools.count(1)
 
     async def __call__(self, client: Pipe) -> None:
         request = b""
@@ -33,23 +52,51 @@ class AppService:
             arguments = None
         try:
             async with self._one_at_a_time:
-                output, code = await self._do(arguments)
+                reply = await self._do(arguments)
         except AppFailed as error:
-            output, code = f"{last_lines(error.log, 200)}\nThe app {error}.\n", 1
-        await client.write(json.dumps({"output": output, "exit": code}).encode())
+            reply = Reply(f"{last_lines(error.log, 200)}\nThe app {error}.\n", 1)
+        await client.write(json.dumps(vars(reply)).encode())
         client.end()
 
-    async def _do(self, arguments: object) -> tuple[str, int]:
+    async def _do(self, arguments: object) -> Reply:
         match arguments:
             case ["build"]:
                 log = await self._server.build()
-                return f"{last_lines(log, 200)}\nBuilt.\n" if log else "This app has no build step.\n", 0
+                return Reply(f"{last_lines(log, 200)}\nBuilt.\n" if log else "This app has no build step.\n")
             case ["start"]:
                 await self._server.start()
-                return f"Running at http://localhost:{next(iter(self._server.ports))}\n", 0
+                return Reply(f"Running at {self._origin}\n")
             case ["stop"]:
                 await self._server.stop()
-                return "Stopped.\n", 0
+                return Reply("Stopped.\n")
             case ["logs"]:
-                return last_lines(self._server.logs(), 500) + "\n", 0
-        return USAGE, 0 if arguments in (["--help"], ["-h"], ["help"]) else 2
+                return Reply(last_lines(self._server.logs(), 500) + "\n")
+            case ["screenshot", *rest] if not any(str(word).startswith("-") for word in rest):
+                files = [str(word) for word in rest if str(word).lower().endswith(".png")]
+                pages = [str(word) for word in rest if word not in files]
+                if len(files) <= 1 and len(pages) <= 1:
+                    return await self._screenshot(next(iter(pages), "/"), next(iter(files), None))
+        return Reply(USAGE, 0 if arguments in (["--help"], ["-h"], ["help"]) else 2)
+
+    @property
+    def _origin(self) -> str:
+        return f"http://localhost:{next(iter(self._server.ports))}"
+
+    async def _screenshot(self, page: str, file: str | None) -> Reply:
+        try:
+            opening = Step(goto=page if page.startswith("/") or "://" in page else f"/{page}")
+        except ValidationError:
+            return Reply("Name a page of the app, such as /settings.\n", 2)
+        if await self._server.is_listening():
+            said = ["This is the app as it is running. To see later edits, use `app build && app start` first."]
+        else:
+            await self._server.build()
+            await self._server.start()
+            said = [f"Started the app, as grading will, at {self._origin}"]
+        shot = await self._camera.shoot(self._server.ports, opening)
+        said.append(f"{opening.goto}: " + "\n".join(shot.remarks))
+        if shot.png is None:
+            return Reply("\n".join([*said, "No picture was taken.\n"]), 1)
+        # Outside the work folder, so that it does not become part of the submission.
+        file = file or f"/tmp/screenshot-{next(self._shots)}.png"
+        return Reply("\n".join([*said, f"Saved {file}\n"]), file=file, data=base64.b64encode(shot.png).decode())

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from orchestrator.bundle.records import Facts, Submission
+from orchestrator.capped import last_lines
 from orchestrator.errors import BadInput, Fault
 from orchestrator.gateway.rehearsal import Script
 from orchestrator.harness.script import script_for
@@ -36,8 +37,8 @@ class WebSetup:
 
     def rehearsal(self, files: Files, deletes: Iterable[str], closing: str) -> Script:
         harness = self.trial.inputs.harness
-        assert harness and harness.spec.rehearsal
-        return script_for(harness.spec.rehearsal, files, deletes, closing)
+        assert harness
+        return script_for(harness.spec, self.site.app.workdir, files, deletes, closing)
 
     def subject(self, submission: Submission) -> WebApp:
         return WebApp(self.site, submission.changes, self.trial.bundle.blobs, self.trial.worker.blobs)
@@ -74,22 +75,30 @@ class WebTrack:
             images={"task": built.id, "sandbox": image.id, "base": debian.id},
         )
         volume = None
-        if harness:
-            installed = await _install(harness, images)
+        if harness and (system := trial.plan.system):
+            installed = await _install(harness, system.version, images)
             volume = await images.volume(installed) if installed else None
             facts |= Facts(images={"harness": installed.id} if installed else {})
-            checked = Checked("preflight", image.id, harness.files.digest, volume or "")
-            if not checked and (harness.spec.check or harness.spec.rehearsal):
+            checked = Checked("preflight", image.id, harness.files.digest, volume or "", system.protocol or "")
+            if not checked and harness.spec.command and (harness.spec.check or harness.spec.rehearsal):
                 trial.worker.progress.say(f"Checking that {harness.spec.name} works in this image. This happens once.")
-                await preflight(site, harness, volume)
+                await preflight(site, harness, volume, system)
                 checked.remember()
         return WebSetup(trial, site, volume, facts)
 
 
-async def _install(harness: Harness, images: Images) -> Image | None:
-    if "Dockerfile" not in harness.files.tree:
+async def _install(harness: Harness, version: str, images: Images) -> Image | None:
+    if not harness.is_installed:
         return None
-    return await images.build("harness", harness.files, "harness", {"VERSION": harness.spec.version})
+    try:
+        return await images.build("harness", harness.files, "harness", {"VERSION": version})
+    except Fault as fault:
+        if fault.cause != "harness":
+            raise
+        advice = "Check that this version exists, and that the package registry can be reached."
+        raise Fault(
+            "harness", f"{harness.spec.name} {version} could not be installed. {advice}\n{last_lines(str(fault), 8)}"
+        ) from fault
 
 
 def _check_volumes(image: Image, app: App) -> None:

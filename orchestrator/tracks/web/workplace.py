@@ -9,11 +9,13 @@ from pathlib import Path
 from orchestrator.bundle.records import Facts, Submission
 from orchestrator.errors import BadInput
 from orchestrator.gateway.server import Gateway
-from orchestrator.harness.launch import INPUTS, Assignment, run_agent
+from orchestrator.harness.assignment import INPUTS, Assignment
+from orchestrator.harness.launch import run_agent
 from orchestrator.sandbox.container import Sandbox
 from orchestrator.sandbox.transfer import read_tree, write_tree
 from orchestrator.task.samples import Sample, choose_sample
 from orchestrator.tracks.web import service
+from orchestrator.tracks.web.camera import Camera
 from orchestrator.tracks.web.prompt import write_prompt
 from orchestrator.tracks.web.server import Server
 from orchestrator.tracks.web.site import Site
@@ -46,16 +48,25 @@ class WebWorkplace:
         assert inputs.harness and system
         visible = inputs.task.visible
         attachments = Files({name: visible.tree[name] for name in inputs.task.attachments}, visible.blobs)
-        for folder, files in ((INPUTS, attachments), (app.workdir, inputs.parts.get("files"))):
+        handed = inputs.parts.get("files")
+        for folder, files in ((INPUTS, attachments), (app.workdir, handed)):
             if files and files.tree:
                 await write_tree(self.sandbox, folder, files)
-        prompt = write_prompt(inputs.task, app, limits)
         assignment = Assignment(
-            inputs.harness, prompt, app.workdir, limits, self.trial.bundle.agent, system.command or ""
+            inputs.harness,
+            write_prompt(inputs.task, app, limits, system.mode),
+            app.workdir,
+            limits,
+            self.trial.bundle.agent,
+            command=system.command or "",
+            effort=system.effort,
+            source=Files({**self.original, **(handed.tree if handed else {})}, self.trial.worker.blobs),
+            attachments=attachments,
         )
         server = Server(self.sandbox, app, limits)
+        commands = service.AppService(server, Camera(self.trial.worker.browser, inputs.task.spec.viewport))
         try:
-            async with self.sandbox.listen(service.AppService(server), service.SOCKET):
+            async with self.sandbox.listen(commands, service.SOCKET):
                 facts = await run_agent(self.sandbox, assignment, gateway)
         finally:
             self.sandbox.halt()

@@ -8,6 +8,7 @@ import pytest
 from pydantic_ai.messages import ModelResponse, ToolCallPart
 
 from orchestrator import locations
+from orchestrator.gateway.schemas import schema_of
 from orchestrator.grading.judges.arguments import ARGUMENTS, Act, Diff
 from orchestrator.grading.judges.method import Judges
 from orchestrator.grading.judges.quoting import Quoter, paged
@@ -15,7 +16,6 @@ from orchestrator.grading.judges.reporting import as_yaml
 from orchestrator.grading.seats.case import Case, Message, Tool
 from orchestrator.grading.seats.conversation import converse
 from orchestrator.grading.seats.purse import Purse
-from orchestrator.grading.seats.schemas import schema_of
 from orchestrator.grading.seats.shell import arguments_from
 from orchestrator.task.steps import Step
 
