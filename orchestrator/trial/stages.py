@@ -17,6 +17,7 @@ from orchestrator.trial.measuring import measured
 from orchestrator.trial.outcome import assemble
 from orchestrator.trial.panel import convene
 from orchestrator.trial.track import Setup, Trial, Workplace
+from orchestrator.trial.trajectory import write_trajectory
 
 
 async def up_to_sealing(trial: Trial, lost_usd: float) -> None:
@@ -69,6 +70,7 @@ async def seal(trial: Trial, fault: FaultRecord | None) -> Result:
         copy_inputs(bundle, inputs.parts)
         if fault:
             write_record(bundle.fault, fault)
+        await asyncio.to_thread(write_trajectory, bundle, trial.plan)
         hashes = await asyncio.to_thread(manifest.hashes, bundle)
     result = assemble(trial.plan, inputs.task.criteria, inputs.method, bundle, fault)
     write_record(bundle.result, result)

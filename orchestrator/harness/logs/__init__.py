@@ -1,0 +1,1 @@
+"""Agents' logs, in any of their formats, as one kind of transcript."""

@@ -1,0 +1,1 @@
+"""What kind of work each of an agent's actions was."""
