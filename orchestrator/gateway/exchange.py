@@ -157,6 +157,10 @@ class Exchange:
         order = (requested, served) if is_snapshot_of(served, requested) else (served, requested)
         return next((usd for model in order if model and (usd := self._upstream.cost(model, tokens)) is not None), None)
 
+    def _against_the_cap(self, tokens: Tokens) -> float:
+        """A call on dearer terms than we can price must not slip under it."""
+        return self._cost(tokens) or _DEARER * (self._cost(tokens.plain) or 0)
+
     def _estimate(self) -> Tokens:
         known = self._reading.tokens or Tokens(
             input=len(self.sent) // _BYTES_PER_TOKEN, cached=0, output=0, reasoning=0
@@ -190,10 +194,7 @@ class Exchange:
             waited_seconds=round(self._waited, 3),
             retried=tuple(self._retried),
         )
-        guess = self._cost(counted.plain) if counted and usd is None else None
-        # A call on dearer terms than we can price must not slip under the cap.
-        capped = usd or (guess or 0) * (_DEARER if counted and self._cost(counted) is None else 1)
-        spent = (capped, counted.input + counted.output) if counted else (0, 0)
+        spent = (usd or self._against_the_cap(counted), counted.input + counted.output) if counted else (0, 0)
         self._meter.settle(call, *spent, self._fault)
         return call
 

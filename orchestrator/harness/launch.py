@@ -63,12 +63,9 @@ async def _start(
         "effort": assignment.effort or "",
     }
     if gateway:
-        port, protocol = (
-            await stack.enter_async_context(sandbox.listen(served_by(gateway.server))),
-            gateway.protocol.name,
-        )
+        port = await stack.enter_async_context(sandbox.listen(served_by(gateway.server)))
         values |= {"gateway": f"http://127.0.0.1:{port}", "token": gateway.token, "model": gateway.model}
-        values = spec.protocol[protocol] | values | {"protocol": protocol}
+        values = spec.protocol[gateway.protocol.name] | values | {"protocol": gateway.protocol.name}
     await _configure(sandbox, assignment, values)
     env = {name: fill(text, values) for name, text in (spec.env | (spec.model_env if gateway else {})).items()}
     argv = fill_command(spec.command or (), values)

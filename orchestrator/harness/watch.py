@@ -34,6 +34,14 @@ class Watch:
     def agent_seconds(self) -> float:
         return max(0, (self.output.ended_at or time.monotonic()) - self.began - self.waited)
 
+    @property
+    def _has_resumed(self) -> bool:
+        """Some harnesses go on after their last event: after a summary, or when a background task reports."""
+        if not (self.meter and self.output.ended_at):
+            return False
+        # The call that led to the event may be settled a moment after it.
+        return max(self.meter.last_request, self.meter.last_activity - GRACE_SECONDS / 2) > self.output.ended_at
+
     def reason_to_stop(self) -> Ending | None:
         """Raises a fault where the reason is not the agent's."""
         now, meter, output = time.monotonic(), self.meter, self.output
@@ -45,12 +53,7 @@ class Watch:
             return meter.exhausted.stopped, meter.exhausted.detail
         if output.size > self.limits.output << 20:
             return "limit", f"it printed more than {self.limits.output} MB"
-        # Some harnesses take up the work again, after a summary or when a background task reports.
-        if (
-            meter
-            and output.ended_at
-            and max(meter.last_request, meter.last_activity - GRACE_SECONDS / 2) > output.ended_at
-        ):
+        if self._has_resumed:
             output.ended_at = 0
         if output.ended_at and self.agent_seconds <= self.limits.agent_seconds:
             return self.after_exit(0, None) if now - output.ended_at > GRACE_SECONDS else None
