@@ -53,7 +53,13 @@ MOMENTS = {
 }
 
 
-@pytest.mark.parametrize(("sign", "kept"), MOMENTS.values(), ids=MOMENTS)
+@pytest.mark.parametrize(
+    ("sign", "kept"),
+    [
+        pytest.param(*moment, id=name, marks=pytest.mark.thorough if name == "build" else ())
+        for name, moment in MOMENTS.items()
+    ],
+)
 async def test_ctrl_c_leaves_no_container_and_keeps_finished_stages(task, sign, kept):
     write_task(task, {"Dockerfile": DOCKERFILE + "VOLUME /data\n"}, app={"build": "sleep 1"})
     process = await begin(task, "sleep 2; date +%N > stamp")

@@ -102,13 +102,22 @@ COPY app/ /srv/site/
 """
 
 
-@pytest.mark.parametrize(("user", "uid"), [("", "1000"), ("USER 4321\n", "4321")])
+@pytest.mark.parametrize(
+    ("user", "uid"), [("", "1000"), pytest.param("USER 4321\n", "4321", marks=pytest.mark.thorough)]
+)
 async def test_image_needs_only_a_shell(trial, task, user, uid):
     write_task(task, {"Dockerfile": BARE + user}, app={"workdir": "/srv/site", "start": "httpd -f -p 3000"})
     finished = await trial(f"id -u; which node python3 git; app start; {FIX}")
     assert printed(finished).splitlines() == [uid, "Running at http://localhost:3000"]
     assert verdicts(finished) == SOLVED
     assert verdicts(await trial(harness="codex")) == SOLVED
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize("harness", ["builtin", "single-shot", "gemini-cli", "qwen-code", "mini-swe-agent"])
+async def test_harness_brings_its_own_runtime(trial, task, harness):
+    write_task(task, {"Dockerfile": BARE}, app={"workdir": "/srv/site", "start": "httpd -f -p 3000"})
+    assert verdicts(await trial(harness=harness)) == SOLVED
 
 
 async def test_image_s_own_user_and_tools_are_kept(trial, task):

@@ -298,7 +298,7 @@ async def test_retry_shares_the_cap_and_is_not_scored_if_the_rest_is_too_little(
         ("echo refusing to start >&2; exit 1", {}),
         ("sleep 600", {"startup_seconds": 1}),
         ("call; finish", {"check": ["no-such-program"]}),
-        ("call; finish", {"rehearsal": {"model": "m", "shell": "run", "shell_argument": "cmd"}}),
+        ("call; finish", {"rehearsal": {"model": "m", "shell": {"tool": "run", "arguments": {"cmd": "{{command}}"}}}}),
     ],
     ids=["refuses", "waits", "cannot run here", "its commands do nothing"],
 )

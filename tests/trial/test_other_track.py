@@ -137,7 +137,9 @@ async def quiz(tmp_path, monkeypatch):
             "closeness/verifier.yaml": "{format: 1, name: closeness, method: closeness}",
         },
     )
-    harness = write_harness(tmp_path / "asker", "", rehearsal={"model": "m", "shell": "none", "shell_argument": "none"})
+    harness = write_harness(
+        tmp_path / "asker", "", rehearsal={"model": "m", "shell": {"tool": "none", "arguments": {}}}
+    )
     method, store = Closeness(), Witness(tmp_path / "runs")
     catalogue = Catalogue({"quiz": Quiz(str(tmp_path / "closeness"))}, {"closeness": lambda _: method})
     async with Worker(Settings(format=1), catalogue, store, budget=store).running() as worker:

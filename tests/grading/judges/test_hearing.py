@@ -57,9 +57,9 @@ def roles_asked(model):
     ("judge", "protocol"),
     [
         ("openai:gpt-5.5", "openai-responses"),
-        ("openai-chat:gpt-5.5", "openai-chat"),
+        pytest.param("openai-chat:gpt-5.5", "openai-chat", marks=pytest.mark.thorough),
         ("anthropic:claude-sonnet-5-5", "anthropic-messages"),
-        ("gemini:gemini-3.8-flash", "gemini"),
+        pytest.param("gemini:gemini-3.8-flash", "gemini", marks=pytest.mark.thorough),
     ],
 )
 async def test_hard_coded_total_is_overturned_over_each_protocol_with_pictures(judged, model, judge, protocol):
