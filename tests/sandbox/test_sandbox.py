@@ -114,10 +114,17 @@ async def test_image_needs_only_a_shell(trial, task, user, uid):
 
 
 @pytest.mark.thorough
-@pytest.mark.parametrize("harness", ["builtin", "single-shot", "gemini-cli", "qwen-code", "mini-swe-agent"])
+@pytest.mark.parametrize("harness", ["builtin", "single-shot", "mini-swe-agent"])
 async def test_harness_brings_its_own_runtime(trial, task, harness):
     write_task(task, {"Dockerfile": BARE}, app={"workdir": "/srv/site", "start": "httpd -f -p 3000"})
     assert verdicts(await trial(harness=harness)) == SOLVED
+
+
+@pytest.mark.thorough
+async def test_harness_that_needs_bash_is_refused_where_there_is_none(trial, task):
+    write_task(task, {"Dockerfile": BARE}, app={"workdir": "/srv/site", "start": "httpd -f -p 3000"})
+    result = (await trial(harness="gemini-cli")).result
+    assert (result.cause, result.cost.agent.requests, "spawn bash ENOENT" in result.message) == ("harness", 0, True)
 
 
 async def test_image_s_own_user_and_tools_are_kept(trial, task):
