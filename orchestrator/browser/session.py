@@ -135,7 +135,7 @@ class Session:
         for searcher in self._searchers.values():
             searcher.tab.close()
 
-    async def _do(self, step: Step) -> Done:
+    async def _do(self, step: Step, chances: int = 1) -> Done:
         if step.dialog:
             self._journal.answer = step.dialog
             return Done(f"will {step.dialog.answer} dialogs")
@@ -151,6 +151,11 @@ class Session:
             self._journal.since_action = Happenings()
             done = await self._act(step, searcher)
             await searcher.after_input(_LOAD_SECONDS if step.goto or step.reload or step.back else 0.3)
+        except Unmet:
+            # A tab can take longer to open than the action that opened it, and a user would then be looking at that.
+            if chances and await self._front() is not searcher:
+                return await self._do(step, chances - 1)
+            raise
         except PlaywrightError:
             browser = self._context.browser
             if not (searcher.tab.page.is_closed() and browser and browser.is_connected()):

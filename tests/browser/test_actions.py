@@ -249,6 +249,15 @@ async def test_alert_tells_the_user(probe):
     assert (await probe(page, "[click: {role: button}, expect: {text: /at most/}]")).failure is None
 
 
+@pytest.mark.parametrize("step", ["expect: {text: Second}", "click: {text: Second}"])
+async def test_step_follows_a_tab_that_opens_while_it_waits(probe, step):
+    pages = {
+        "/": "<button onclick=\"setTimeout(() => window.open('/two'), 700)\">Open</button>",
+        "/two": "<h1>Second</h1>",
+    }
+    assert (await probe(pages, f"[click: {{role: button}}, {step}]", wait=3)).failure is None
+
+
 async def test_links_lead_on_and_back_and_into_new_tabs(probe):
     pages = {"/": "<a href=/two>Next</a> <a href=/two target=_blank>Apart</a>", "/two": "<h1>Second</h1>"}
     steps = """[click: {text: Next}, expect: {text: Second}, expect: {url: /two}, back, expect: {text: Apart},
