@@ -30,6 +30,7 @@ Mark = Literal[
 FOR_REVIEW: frozenset[Mark] = frozenset(
     {"disputed", "unproven", "unchallenged", "unstable", "overrules-probe", "addressed-to-judge"}
 )
+_DECISION = "criterion submission verdict value steps log probe evaluator control marks labels"
 
 
 class Facts(Model):
@@ -98,6 +99,10 @@ class Verdict(Model):
     marks: tuple[Mark, ...] = ()
     labels: dict[str, str] | None = None
     """For reports to split by."""
+
+    def decides_as(self, other: "Verdict") -> bool:
+        """For an audit. Wording may change between releases, and so may the fields that were added after these."""
+        return all(getattr(self, name) == getattr(other, name) for name in _DECISION.split())
 
 
 class Spend(Model):
