@@ -1,7 +1,12 @@
-"""Logs that cannot grow without bound."""
+"""Logs that cannot grow without bound, and JSON that would."""
 
 import io
+import itertools
+import re
 from typing import BinaryIO
+
+# A string, or a sign that another value follows.
+_TOKEN = re.compile(rb'"(?:[^"\\]++|\\.)*+"?|[,\[{]', re.DOTALL)
 
 
 class CappedLog:
@@ -38,6 +43,13 @@ class CappedLog:
     def close(self) -> None:
         with self._file:
             self._file.write(self._ending())
+
+
+def has_more_tokens(json: bytes, most: int) -> bool:
+    """Counts strings, commas and opening brackets. Parsed, tiny values take thirty times their size."""
+    if len(json) <= most or sum(map(json.count, b'",[{')) <= most:
+        return False
+    return any(itertools.islice(_TOKEN.finditer(json), most, None))
 
 
 def last_lines(text: str, count: int = 15) -> str:

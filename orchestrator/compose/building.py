@@ -26,6 +26,7 @@ from orchestrator.tree.folders import Files
 Show = Callable[[str], None]
 
 _DOCKERFILE, _CERTIFICATE = ".orchestrate.Dockerfile", ".orchestrate.pem"
+MAX_IGNORE_LINES = 1000
 _CPU_PERIOD = 100_000
 _PROXIES = ("http_proxy", "https_proxy", "no_proxy")
 
@@ -104,7 +105,7 @@ class Builder:
                 f"{key}={value}" for key, value in self.environment.items() if key.lower() not in _PROXIES
             )
             opening += [f"COPY {_CERTIFICATE} {access.CERTIFICATE}", f"ENV {values}"]
-        kept = _without_ignored(workspace.folder(folder), workspace.text(posixpath.join(folder, ".dockerignore")) or "")
+        kept = await asyncio.to_thread(_without_ignored, workspace, folder)
         return kept.plus(_CERTIFICATE, root_certificate()).plus(_DOCKERFILE, recipe.rendered(ids, opening).encode())
 
     async def _build(self, service: Service, context: Files, seconds: float, show: Show) -> str:
@@ -145,8 +146,11 @@ class Builder:
         return str((await engine.call(engine.api.inspect_image, tag))["Id"])
 
 
-def _without_ignored(context: Files, patterns: str) -> Files:
-    ignores = docker_ignores(patterns)
+def _without_ignored(workspace: Workspace, folder: str) -> Files:
+    patterns = workspace.text(file := posixpath.join(folder, ".dockerignore")) or ""
+    if len(patterns.splitlines()) > MAX_IGNORE_LINES:
+        raise Broken(f"{file} has more than {MAX_IGNORE_LINES:,} lines")
+    context, ignores = workspace.folder(folder), docker_ignores(patterns)
     kept = {path for path, entry in context.tree.items() if not ignores(unspell(path), entry.kind == "folder")}
     kept |= {parent for path in kept for parent in parents(path)}
     return Files({path: context.tree[path] for path in kept - {".dockerignore"}}, context.blobs)

@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import tempfile
 from collections.abc import AsyncIterator, Awaitable, Callable
 from functools import partial
 from pathlib import Path
@@ -14,6 +13,7 @@ from orchestrator.compose.problems import Broken
 from orchestrator.compose.stack import Stack
 from orchestrator.compose.workspace import Workspace
 from orchestrator.sandbox.container import Sandbox
+from orchestrator.sandbox.scratch import scratch_folder
 from orchestrator.sandbox.transfer import read_tree
 from orchestrator.sandbox.tunnel import Pipe, Refused, splice
 from orchestrator.task.spec import Work
@@ -51,12 +51,12 @@ class Desk:
     async def plan(self) -> AsyncIterator[Plan]:
         """Of the files that would be collected now, so that the app is the one that grading would see."""
         work, limit = self._work, self._host.limits.submission + _FRAMING_MB
-        with tempfile.TemporaryDirectory(prefix="orchestrate-") as folder:
+        with scratch_folder() as folder:
             try:
-                found = await read_tree(self._sandbox, work.workdir, work.ignored, Blobs(Path(folder)), limit << 20)
+                found = await read_tree(self._sandbox, work.workdir, work.ignored, Blobs(folder), limit << 20)
             except Unreadable as error:
                 raise Broken(f"{work.workdir} cannot be read: {error}") from error
-            yield await asyncio.to_thread(read_plan, Workspace(Files(found.tree, Blobs(Path(folder))), work.workdir))
+            yield await asyncio.to_thread(read_plan, Workspace(Files(found.tree, Blobs(folder)), work.workdir))
 
     async def build(self, plan: Plan, names: list[str], show: Show) -> dict[str, str]:
         self._builder = self._builder or await self._open_builder()

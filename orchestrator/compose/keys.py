@@ -39,7 +39,7 @@ _BUILD = Keys(
     "dockerfile_inline additional_contexts secrets",
 )
 _VOLUME = Keys("name labels driver", "driver_opts external")
-_HARMLESS: tuple[object, ...] = (None, [], {})
+_EMPTY: tuple[object, ...] = (None, [], {})
 # Services share their network anyway.
 _IDLE = re.compile(r"(?i)\w+ (false|no|bridge|default|private|none)|network_mode service:.*")
 _NAMES = {"privileged": "privileged mode", "network_mode": "the host's network, or another container's,"}
@@ -47,9 +47,13 @@ _NAMES = {"privileged": "privileged mode", "network_mode": "the host's network, 
 
 def check_keys(document: Mapping[str, Any], file: str) -> None:
     """What is refused comes first, so that nothing that we lack can turn such a failure into our error."""
-    problems = sorted(_problems(document, file), key=lambda problem: isinstance(problem, Lacking))
-    if problems:
-        raise problems[0]
+    lack = None
+    for problem in _problems(document, file):
+        if isinstance(problem, Broken):
+            raise problem
+        lack = lack or problem
+    if lack:
+        raise lack
 
 
 def mappings(value: object) -> Iterator[tuple[str, dict[str, Any]]]:
@@ -71,8 +75,9 @@ def _problems(document: Mapping[str, Any], file: str) -> Iterator[Broken | Lacki
                 yield Broken(f"{where}cap_add: {one} is refused. Services have {', '.join(CAPABILITIES)}")
         if any(not one.startswith("no-new-privileges") for one in _listed(service.get("security_opt"))):
             yield Broken(f"{where}security_opt: this is refused. Remove it")
-        if isinstance(deploy := service.get("deploy"), dict) and deploy.get("replicas", "1") != "1":
-            yield Lacking(f"{where}deploy.replicas: a service runs once here. Remove it")
+        if isinstance(deploy := service.get("deploy"), dict) and deploy.get("replicas") not in (None, "1"):
+            problem = Lacking if str(deploy["replicas"]).isdecimal() else Broken
+            yield problem(f"{where}deploy.replicas: a service runs once here. Remove it")
 
 
 def _listed(value: object) -> list[str]:
@@ -82,10 +87,11 @@ def _listed(value: object) -> list[str]:
 def _of(mapping: Mapping[str, Any], keys: Keys, where: str) -> Iterator[Broken | Lacking]:
     for key, value in mapping.items():
         if key in keys.refused.split():
-            if value not in _HARMLESS and not _IDLE.fullmatch(f"{key} {value}"):
+            if value not in _EMPTY and not _IDLE.fullmatch(f"{key} {value}"):
                 yield Broken(f"{where}{key}: {_NAMES.get(key, 'this')} is refused. Remove it")
         elif key in keys.lacking.split():
-            yield Lacking(f"{where}{key}: this part of Compose is not supported here. Do without it")
+            if value not in _EMPTY:
+                yield Lacking(f"{where}{key}: this part of Compose is not supported here. Do without it")
         elif key not in keys.taken.split() and not key.startswith("x-"):
-            close = difflib.get_close_matches(key, keys.taken.split(), n=1)
+            close = difflib.get_close_matches(key[:80], keys.taken.split(), n=1)
             yield Broken(f"{where}{key}: Compose has no such key. {f'Use {close[0]}' if close else 'Remove it'}")

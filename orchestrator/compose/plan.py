@@ -2,7 +2,7 @@
 
 import graphlib
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,14 +10,16 @@ from pydantic import ValidationError
 
 from orchestrator.compose.keys import check_keys
 from orchestrator.compose.problems import Broken, Lacking
-from orchestrator.compose.syntax import Condition, Mount, Written
-from orchestrator.compose.variables import expand, read_env
+from orchestrator.compose.syntax import MAX_LISTED, Condition, Mount, Written
+from orchestrator.compose.variables import Expander
 from orchestrator.compose.workspace import Workspace
 from orchestrator.errors import BadInput
 from orchestrator.formats import explain, yaml_value
 
 NAMES = ("compose.yaml", "compose.yml", "docker-compose.yml", "docker-compose.yaml")
 MAX_SERVICES = 12
+# The engine takes them in the address of a request.
+MAX_ARGUMENTS_LENGTH = 32 << 10
 _HOST = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,62}")
 
 
@@ -66,9 +68,10 @@ def read_plan(workspace: Workspace) -> Plan:
     file = next((name for name in NAMES if workspace.kind(name)), None)
     if not file or (text := workspace.text(workspace.inside(file, file))) is None:
         raise Broken(f"there is no docker-compose.yml in {workspace.workdir}")
-    known = read_env(workspace.text(workspace.inside(".env", ".env")) or "", {}, ".env") | {"PWD": workspace.workdir}
+    expander, env = Expander(), workspace.text(workspace.inside(".env", ".env")) or ""
+    known = expander.read_env(env, {}, ".env") | {"PWD": workspace.workdir}
     try:
-        document = _expanded(yaml_value(text, file), known, file)
+        document = _expanded(yaml_value(text, file), lambda value: expander.expand(value, known, file))
     except BadInput as error:
         raise Broken(str(error).rstrip(".")) from error
     document = document if isinstance(document, dict) else {}
@@ -78,10 +81,14 @@ def read_plan(workspace: Workspace) -> Plan:
         check_keys(document, file)
     except Lacking as lack:
         lacks.append(lack)
-    for name, given in document["services"].items() if isinstance(document.get("services"), dict) else ():
+    listed = document["services"].items() if isinstance(document.get("services"), dict) else ()
+    running = {name: given for name, given in listed if not (isinstance(given, dict) and given.get("profiles"))}
+    if len(running) > MAX_SERVICES:
+        raise Broken(f"{file}: it has more than {MAX_SERVICES} services, which is over the trial's limit")
+    for name, given in running.items():
+        reader = _Reader(workspace, expander, known, document, f"{file}: services.{name}")
         try:
-            if not (isinstance(given, dict) and given.get("profiles")):
-                services[name] = _Reader(workspace, known, document, f"{file}: services.{name}").service(name, given)
+            services[name] = reader.service(name, given)
         except Lacking as lack:
             lacks.append(lack)
     if override := next((one for name in NAMES if workspace.kind(one := name.replace(".y", ".override.y"))), None):
@@ -90,21 +97,23 @@ def read_plan(workspace: Workspace) -> Plan:
         raise lacks[0]
     if not services:
         raise Broken(f"{file}: services: there are none. Add one")
-    _check_ports(list(services.values()), file)
-    return Plan(file, _in_order(services), workspace)
+    services = _in_order(services)
+    _check_ports(list(services.values()))
+    return Plan(file, services, workspace)
 
 
-def _expanded(value: Any, known: Mapping[str, str], file: str) -> Any:
+def _expanded(value: Any, expand: Callable[[str], str]) -> Any:
     if isinstance(value, dict):
-        return {key: _expanded(inner, known, file) for key, inner in value.items()}
+        return {key: _expanded(inner, expand) for key, inner in value.items()}
     if isinstance(value, list):
-        return [_expanded(inner, known, file) for inner in value]
-    return value and expand(value, known, file)
+        return [_expanded(inner, expand) for inner in value]
+    return value and expand(value)
 
 
 @dataclass(frozen=True)
 class _Reader:
     workspace: Workspace
+    expander: Expander
     known: Mapping[str, str]
     document: Mapping[str, Any]
     where: str
@@ -122,13 +131,18 @@ class _Reader:
         aliases = {name, written.hostname, written.container_name}
         aliases |= {alias for network in written.networks.values() if network for alias in network.aliases}
         aliases |= {link.rpartition(":")[2] for link in written.links}
+        if len(aliases) > MAX_LISTED:
+            raise Broken(f"{self.where}: it has more than {MAX_LISTED} names")
+        arguments = self._filled(written.build.args) if written.build else {}
+        if sum(len(name) + len(value) for name, value in arguments.items()) > MAX_ARGUMENTS_LENGTH:
+            raise Broken(f"{self.where}.build.args: they are longer than {MAX_ARGUMENTS_LENGTH >> 10} KB")
         ports = [one for one in written.ports if one.protocol == "tcp"]
         return Service(
             name=name,
             where=self.where,
             written=written,
             environment=self._from_files(written) | self._filled(written.environment),
-            arguments=self._filled(written.build.args) if written.build else {},
+            arguments=arguments,
             published={self._port(one.published): self._port(one.target) for one in ports if one.published},
             ports=frozenset(self._port(one.partition("/")[0]) for one in (*written.expose, *(p.target for p in ports))),
             needs={
@@ -153,11 +167,11 @@ class _Reader:
             text = self.workspace.text(self.workspace.inside(one.path, f"{self.where}.env_file"))
             if text is None and one.required:
                 raise Broken(f"{self.where}.env_file: there is no {one.path}. Add it")
-            values |= read_env((text or "").replace("\0", ""), {**self.known, **values}, one.path)
+            values |= self.expander.read_env(text or "", {**self.known, **values}, one.path)
         return values
 
     def _port(self, text: str) -> int:
-        if re.fullmatch(r"\d+-\d+", text):
+        if re.fullmatch(r"[0-9]{1,5}-[0-9]{1,5}", text):
             raise Lacking(f"{self.where}.ports: ranges are not supported here. List each port of {text}")
         if not (re.fullmatch(r"[0-9]{1,5}", text) and 0 < int(text) < 65536):
             raise Broken(f'{self.where}.ports: "{text[:40]}" is not a port. Write them like "8080:80"')
@@ -175,9 +189,7 @@ class _Reader:
         return mount
 
 
-def _check_ports(services: list[Service], file: str) -> None:
-    if len(services) > MAX_SERVICES:
-        raise Broken(f"{file}: it has more than {MAX_SERVICES} services, which is over the trial's limit")
+def _check_ports(services: list[Service]) -> None:
     pairs = [(one, other) for index, one in enumerate(services) for other in services[:index]]
     for one, other in pairs:
         if both := one.published.keys() & other.published.keys():

@@ -6,13 +6,22 @@ import docker.errors
 
 from orchestrator.errors import Fault, OrchestrateError
 
+_END = 1000
 _ITS_OWN = re.compile(
     r"(?i)dockerfile|exec: |executable file|exec format|unable to find (user|group)|no matching entries|chdir to cwd"
     r"|not a directory|no command specified|duplicate mount|uids and gids|is a directory|cannot be mounted|inside /proc"
 )
 
 
-class Broken(OrchestrateError):
+class _Problem(OrchestrateError):
+    """It quotes the app's author, and goes into a verdict or a fault. So it is cut short, and always whole text."""
+
+    def __init__(self, reason: str) -> None:
+        short = reason if len(reason) <= 2 * _END else f"{reason[:_END]}...{reason[-_END:]}"
+        super().__init__(short.encode(errors="replace").decode())
+
+
+class Broken(_Problem):
     """It is wrong, does not work, or asks for what no trial may have. That is its author's failure."""
 
     def __init__(self, reason: str, log: str = "") -> None:
@@ -20,7 +29,7 @@ class Broken(OrchestrateError):
         self.log = log
 
 
-class Lacking(OrchestrateError):
+class Lacking(_Problem):
     """It needs something harmless that we do not do. That is our failure."""
 
 

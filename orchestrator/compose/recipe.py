@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from orchestrator.compose.problems import Broken, Lacking
-from orchestrator.compose.variables import expand
+from orchestrator.compose.variables import Expander
 
 _AS_WRITTEN = "ARG CMD ENTRYPOINT ENV EXPOSE HEALTHCHECK SHELL STOPSIGNAL USER VOLUME WORKDIR"
 # A label could pose as ours.
@@ -18,6 +18,13 @@ _FLAG = re.compile(r"--([a-z-]+)(?:=([\w.,:/@=${}+-]*))?[ \t]+")
 _ARCHIVE = re.compile(r"[\w.][\w./*-]*\.(tar|tgz|tar\.\w+)[ \t]+[\w./-]+", re.ASCII)
 _HEREDOC = re.compile(r"""<<-?[ \t]?["']?([A-Za-z_][\w.-]*)""")
 _MAX_STAGES = 50
+# What BuildKit knows. Any other flag is a mistake.
+_FLAGS = {
+    "FROM": "platform",
+    "RUN": "device mount network security",
+    "COPY": "chmod chown exclude from link parents",
+    "ADD": "checksum chmod chown exclude keep-git-dir link unpack",
+}
 
 
 @dataclass(frozen=True)
@@ -78,6 +85,7 @@ class _Reader:
         self.stages: list[_Stage] = []
         self._given, self._all_lines = arguments, {line.strip() for line in text.split("\n")}
         self._known: dict[str, str] = {}
+        self._expand = Expander().expand
 
     def stage_named(self, name: str) -> int | None:
         return next((index for index, one in enumerate(self.stages) if name and one.name == name.lower()), None)
@@ -93,11 +101,11 @@ class _Reader:
             if verb != "ARG":
                 raise Broken(f"{where}: only ARG can come before FROM")
             for name, value in re.findall(r"""(\w+)(?:=["']?([^\s"']*))?""", rest):
-                self._known[name] = self._given.get(name, expand(value, self._known, where))
+                self._known[name] = self._given.get(name, self._expand(value, self._known, where))
             self.preamble.append(Line(f"ARG {rest}"))
-        elif verb in ("FROM", "RUN", "COPY", "ADD"):
+        elif verb in _FLAGS:
             handle = {"FROM": self._from, "RUN": self._run, "COPY": self._copy, "ADD": self._add}[verb]
-            line = handle(*_flags(rest, where), where)
+            line = handle(*_flags(verb, rest, where), where)
             self.stages[-1].lines.append(line)
         elif verb in _AS_WRITTEN.split():
             self.stages[-1].lines.append(Line(f"{verb} {rest}"))
@@ -110,7 +118,7 @@ class _Reader:
         words = rest.split()
         if not (len(words) == 1 or (len(words) == 3 and words[1].lower() == "as")) or len(self.stages) >= _MAX_STAGES:
             raise Broken(f"{where}: FROM takes an image, then AS and a name if you like, up to {_MAX_STAGES} times")
-        base, naming = expand(words[0].strip("\"'"), self._known, where), f" AS stage{len(self.stages)}"
+        base, naming = self._expand(words[0].strip("\"'"), self._known, where), f" AS stage{len(self.stages)}"
         earlier = self.stage_named(base)
         self.stages.append(_Stage("".join(words[2:]).lower(), needs=set() if earlier is None else {earlier}))
         if earlier is not None:
@@ -131,7 +139,7 @@ class _Reader:
         if other := given.keys() - {"from", "chown", "link"}:
             raise Lacking(f"{where}: the flag --{min(other)} is not supported here. Use a RUN step after it")
         end = f" --chown={given['chown']}" if "chown" in given else ""
-        if not (source := expand(given.get("from", ""), self._known, where)):
+        if not (source := self._expand(given.get("from", ""), self._known, where)):
             return Line(f"COPY{end} {rest}")
         for index, stage in enumerate(self.stages[:-1]):
             if source.lower() in (stage.name, str(index)):
@@ -143,16 +151,18 @@ class _Reader:
         if "://" in rest or rest.startswith("git@"):
             raise Broken(f"{where}: ADD from an address is refused. Only the package registries can be reached")
         # COPY does the same with any other file, and cannot fetch.
-        copy = self._copy([flag for flag in flags if flag[0] != "from"], rest, where)
+        copy = self._copy(flags, rest, where)
         return Line(f"ADD{copy.start.removeprefix('COPY')}") if len(rest) < 500 and _ARCHIVE.fullmatch(rest) else copy
 
 
-def _flags(rest: str, where: str) -> tuple[list[tuple[str, str]], str]:
-    flags = []
-    while found := _FLAG.match(rest):
+def _flags(verb: str, rest: str, where: str) -> tuple[list[tuple[str, str]], str]:
+    flags, at = [], 0
+    while found := _FLAG.match(rest, at):
+        if found[1] not in _FLAGS[verb].split():
+            raise Broken(f"{where}: {verb} has no flag --{found[1]}. Remove it")
         flags.append((found[1], found[2] or ""))
-        rest = rest[found.end() :]
-    if not rest:
+        at = found.end()
+    if not (rest := rest[at:]):
         raise Broken(f"{where}: the instruction is not complete")
     if rest[0] == "-" or not "!" <= rest[0] <= "~":
         raise Lacking(f"{where}: {rest[:30]!r} cannot be read here. Write flags without quotes, and ./ before a path")

@@ -8,6 +8,8 @@ from pydantic import BeforeValidator, ConfigDict, Field
 
 from orchestrator.formats import Model
 
+MAX_LISTED = 100
+"""Of a service's mounts, env files and names."""
 _UNITS = {"ns": 1e-9, "us": 1e-6, "ms": 1e-3, "s": 1, "m": 60, "h": 3600}
 
 
@@ -58,7 +60,8 @@ Pairs = Annotated[dict[Annotated[str, Field(pattern=r"^[^=\x00]+$")], Text | Non
 Words = Annotated[
     tuple[Text, ...], BeforeValidator(lambda given: shlex.split(given) if isinstance(given, str) else given)
 ]
-Seconds = Annotated[float, BeforeValidator(_seconds)]
+Seconds = Annotated[float, Field(le=1e9), BeforeValidator(_seconds)]
+_FEW = Field(max_length=MAX_LISTED)
 Condition = Literal["service_started", "service_healthy", "service_completed_successfully"]
 
 
@@ -76,7 +79,7 @@ class Port(Part):
 
 
 class Mount(Part):
-    type: str = "volume"
+    type: Literal["volume", "bind", "tmpfs", "npipe", "cluster", "image"] = "volume"
     source: str = ""
     target: Annotated[Text, Field(pattern=r"^/[^\x00]*[^/\x00]/?$")]
     read_only: bool = False
@@ -99,7 +102,7 @@ class Health(Part):
     disable: bool = False
     interval: Seconds = 30
     timeout: Seconds = 30
-    retries: int = 3
+    retries: int = Field(3, ge=0, lt=2**63)
     start_period: Seconds = 0
 
 
@@ -113,13 +116,13 @@ class Written(Part):
     command: Words | None = None
     entrypoint: Words | None = None
     environment: Pairs = Field(default_factory=dict)
-    env_file: Annotated[tuple[Annotated[EnvFile, _short("path")], ...], _ONE_OR_MORE] = ()
+    env_file: Annotated[tuple[Annotated[EnvFile, _short("path")], ...], _FEW, _ONE_OR_MORE] = ()
     ports: tuple[Annotated[Port, BeforeValidator(_port)], ...] = ()
     expose: tuple[str, ...] = ()
     depends_on: Annotated[dict[str, Dependency], _BY_NAME] = Field(default_factory=dict)
     healthcheck: Health = Health()
-    volumes: tuple[Annotated[Mount, BeforeValidator(_mount)], ...] = ()
-    tmpfs: Annotated[tuple[Text, ...], _ONE_OR_MORE] = ()
+    volumes: Annotated[tuple[Annotated[Mount, BeforeValidator(_mount)], ...], _FEW] = ()
+    tmpfs: Annotated[tuple[Text, ...], _FEW, _ONE_OR_MORE] = ()
     user: Text | None = None
     working_dir: Text | None = None
     restart: str = "no"

@@ -5,10 +5,12 @@ from dataclasses import dataclass
 
 from orchestrator.compose.problems import Broken, Lacking
 from orchestrator.errors import BadInput
-from orchestrator.formats import MAX_FILE_BYTES, decode_text
+from orchestrator.formats import decode_text
 from orchestrator.tree.entries import Entry, parents, spell
 from orchestrator.tree.folders import Files
 
+MAX_TEXT_BYTES = 128 << 10
+_MAX_PATH = 4096
 _FOLDER = Entry(kind="folder", mode=0o755)
 
 
@@ -20,6 +22,8 @@ class Workspace:
     def inside(self, path: str, where: str) -> str:
         """As the tree spells it. The folder itself is the empty path."""
         whole = posixpath.normpath(posixpath.join(self.workdir, path))
+        if len(whole) > _MAX_PATH:
+            raise Broken(f"{where}: a path is longer than {_MAX_PATH:,} characters")
         if path.startswith("~") or not f"{whole}/".startswith(f"{self.workdir}/"):
             what = "the engine's socket" if whole.endswith(".sock") else "a path of the host"
             raise Broken(f"{where}: {path} is {what}, which is refused. Use a path inside {self.workdir}")
@@ -35,8 +39,8 @@ class Workspace:
     def text(self, name: str) -> str | None:
         if self.kind(name) != "file":
             return None
-        if (entry := self.files.tree[name]).size > MAX_FILE_BYTES:
-            raise Broken(f"{name} is larger than {MAX_FILE_BYTES >> 20} MB")
+        if (entry := self.files.tree[name]).size > MAX_TEXT_BYTES:
+            raise Broken(f"{name} is larger than {MAX_TEXT_BYTES >> 10} KB")
         try:
             return decode_text(self.files.blobs.read(entry), name)
         except BadInput as error:

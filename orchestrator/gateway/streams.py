@@ -1,5 +1,6 @@
 """Reading a reply while it passes through, in whatever pieces it arrives."""
 
+import codecs
 import json
 import re
 from collections.abc import Callable, Sequence
@@ -8,7 +9,9 @@ from orchestrator.gateway.fields import Json
 
 MAX_EVENT_BYTES = 64 << 20
 REDACTED = b"[redacted]"
-_BLANK_LINE = re.compile(rb"\r\n\r\n|\n\n|\r\r")
+# Each line may end in its own way. Whether a CR stands alone is known only from the next byte.
+_BLANK_LINE = re.compile(rb"\n\n|[\r\n]\r(?:\n|(?=[^\n]))")
+_BODY = re.compile(rb"(?:\xef\xbb\xbf)?\s*+\{")
 
 
 def whole(reply: Json) -> tuple[str, bytes]:
@@ -29,31 +32,37 @@ class Events:
     def __init__(self, take: Callable[[Json], None], withhold: Callable[[Json], bool] | None = None) -> None:
         self._take, self._withhold = take, withhold
         self._buffer = bytearray()
+        self._is_plain = False
+        self._is_too_large = False
 
     def feed(self, data: bytes) -> bytes:
-        searched = max(0, len(self._buffer) - 3)
+        searched = max(0, len(self._buffer) - 2)
         self._buffer += data
         kept = bytearray()
-        while not self._is_plain and (end := _BLANK_LINE.search(self._buffer, searched)):
-            kept += self._event(end.end())
-            searched = 0
-        if len(self._buffer) > MAX_EVENT_BYTES:
-            kept += self._buffer
-            self._buffer.clear()
+        while not self._is_plain and (blank := _BLANK_LINE.search(self._buffer, searched)):
+            end, searched = blank.end(), 0
+            # A plain body may have blank lines of its own. Some streams end in one, to report an error.
+            self._is_plain = self._fits(end) and bool(_BODY.match(self._buffer, 0, end))
+            kept += b"" if self._is_plain else self._event(end)
+        if not self._fits(len(self._buffer)):
+            self._is_too_large = True
+            kept += self._buffer[:-2]
+            del self._buffer[:-2]
         return bytes(kept) if self._withhold else data
 
-    @property
-    def _is_plain(self) -> bool:
-        return self._buffer[:256].lstrip().startswith(b"{")
+    def _fits(self, size: int) -> bool:
+        return size <= MAX_EVENT_BYTES and not self._is_too_large
 
     def finish(self) -> bytes:
         kept = self._event(len(self._buffer))
         return kept if self._withhold else b""
 
     def _event(self, size: int) -> bytes:
-        block = bytes(self._buffer[:size])
+        block, fits, self._is_too_large = bytes(self._buffer[:size]), self._fits(size), False
         del self._buffer[:size]
-        lines = [line[5:] for line in block.splitlines() if line.startswith(b"data:")]
+        if not fits:
+            return block
+        lines = [line[5:] for line in block.removeprefix(codecs.BOM_UTF8).splitlines() if line.startswith(b"data:")]
         try:
             value = json.loads(b"\n".join(lines) or block)
         except (ValueError, RecursionError):

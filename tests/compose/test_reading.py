@@ -8,7 +8,7 @@ import yaml
 from orchestrator.compose.plan import read_plan
 from orchestrator.compose.problems import Broken, Lacking
 from orchestrator.compose.recipe import read_recipe
-from orchestrator.compose.variables import expand, read_env
+from orchestrator.compose.variables import Expander
 from orchestrator.compose.workspace import Workspace
 from orchestrator.tree.diff import with_folders
 from orchestrator.tree.dockerignore import docker_ignores
@@ -195,7 +195,7 @@ def test_no_shape_of_value_gives_a_traceback(plan):
 
 
 def test_variables_follow_compose():
-    known = {"A": "a", "E": ""}
+    known, expand, read_env = {"A": "a", "E": ""}, Expander().expand, Expander().read_env
     assert expand("$A ${A} ${N-d} ${E-d} ${E:-d} ${A:+p} ${E:+p} ${N:-${A}} $$A $1", known, "") == "a a d  d p  a $A $1"
     assert read_env('X="two\nlines\\n"\n# Y=1\nZ=a#b\r\n', {}, "") == {"X": "two\nlines\n", "Z": "a#b"}
 

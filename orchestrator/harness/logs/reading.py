@@ -11,7 +11,7 @@ from pathlib import Path
 from orchestrator.gateway.fields import Json, objects, text
 from orchestrator.harness.logs.formats import READERS
 from orchestrator.harness.logs.formats.reader import Reader
-from orchestrator.harness.logs.source import Trouble, document_of, lines_of
+from orchestrator.harness.logs.source import Trouble, check_expansion, document_of, is_packed, lines_of
 from orchestrator.harness.logs.transcript import Transcript
 from orchestrator.harness.logs.values import moment
 
@@ -46,6 +46,8 @@ def _events_of(path: Path, trouble: Trouble) -> tuple[type[Reader] | None, Event
 
 def read_into(log: Transcript, path: Path, times: Sequence[tuple[int, float]] = ()) -> bool:
     """False if it is in no format that we know. `times` say when positions in the log were reached."""
+    if is_packed(path):
+        check_expansion(path)
     kind, events = _events_of(path, log.trouble)
     if kind is None:
         return False

@@ -15,12 +15,15 @@ from typing import IO
 import zstandard
 from pydantic_core import from_json
 
+from orchestrator.capped import has_more_tokens
+from orchestrator.errors import BadInput
 from orchestrator.gateway.fields import Json
 
 MAX_LINE_BYTES = 8 << 20
 MAX_DOCUMENT_BYTES = 12 << 20
-# Parsed, a line of tiny values takes thirty times its size.
-_MAX_VALUES = 300_000
+MAX_LINE_TOKENS = 500_000
+MAX_UNPACKED_BYTES, MAX_RATIO = 16 << 20, 200
+"""A packed log may unpack to that size, plus that many times its own."""
 _MAX_KINDS = 8
 _GZIP = b"\x1f\x8b"
 _BROKEN_STREAM = (zstandard.ZstdError, EOFError, zlib.error, gzip.BadGzipFile)
@@ -97,8 +100,14 @@ class _Pieces(io.RawIOBase):
         return size
 
 
-def _is_too_large(data: bytes) -> bool:
-    return len(data) > _MAX_VALUES and data.count(b",") + data.count(b"[") + data.count(b"{") > _MAX_VALUES
+def check_expansion(path: Path) -> None:
+    """Unpacking is a hundred times as quick as reading, so this comes first."""
+    most, size = MAX_UNPACKED_BYTES + MAX_RATIO * path.stat().st_size, 0
+    with contextlib.suppress(*_BROKEN_STREAM), _opened(path) as file:
+        while size <= most and (piece := file.read(1 << 16)):
+            size += len(piece)
+    if size > most:
+        raise BadInput(f"{path}: it unpacks to over {MAX_RATIO} times its size, unlike any log. Unpack it yourself.")
 
 
 def lines_of(path: Path, trouble: Trouble) -> Generator[tuple[int, Json], None, None]:
@@ -111,7 +120,7 @@ def lines_of(path: Path, trouble: Trouble) -> Generator[tuple[int, Json], None, 
                 is_whole = len(line) < MAX_LINE_BYTES or line.endswith(b"\n")
                 while not is_whole and not line.endswith(b"\n") and (line := file.readline(1 << 20)):
                     position += len(line)
-                if not is_whole or _is_too_large(line):
+                if not is_whole or has_more_tokens(line, MAX_LINE_TOKENS):
                     trouble.note("Skipped as too large", number)
                 elif (event := _parsed(line, number, trouble)) is not None:
                     yield position, event
@@ -127,8 +136,9 @@ def _parsed(line: bytes, number: int, trouble: Trouble) -> Json | None:
         text = line.decode(errors="replace")
     if not (text := text.strip("\ufeff\0 \t\r\n")):
         return None
-    with contextlib.suppress(ValueError, RecursionError):
-        if isinstance(event := _DECODER.decode(text), dict):
+    if text.startswith("{") and text.endswith("}"):
+        with contextlib.suppress(ValueError, RecursionError):
+            event: Json = _DECODER.decode(text)
             return event
     trouble.note("Skipped as not a JSON object", number)
     return None
@@ -141,7 +151,7 @@ def document_of(path: Path, trouble: Trouble) -> Json:
             return {}
         with _opened(path) as again:
             data = again.read(MAX_DOCUMENT_BYTES)
-        while _is_too_large(data):
+        while has_more_tokens(data, MAX_LINE_TOKENS):
             data = data[: len(data) * 3 // 4]
         data = data.decode(errors="replace").encode()
         try:
