@@ -1,1 +1,1 @@
-"""Evidence on disk. docs/bundles.md describes the layout."""
+"""Evidence on disk. docs/results.md describes the layout."""

@@ -1,6 +1,7 @@
 """The one object that knows where things are in a bundle."""
 
 import errno
+import io
 import os
 import shutil
 from pathlib import Path
@@ -9,13 +10,32 @@ from typing import get_args
 from pydantic import BaseModel
 
 from orchestrator.bundle.records import Facts, FaultRecord, Result, Stage, StageRecord, Submission, Verdict
+from orchestrator.capped import has_more_tokens
 from orchestrator.errors import BadInput
 from orchestrator.formats import M, parse_json
 from orchestrator.tree.entries import Blobs
 
-MAX_RECORD_BYTES = 128 << 20
+MAX_RECORD_BYTES, MAX_RECORD_TOKENS = 128 << 20, 2_000_000
 REVIEWS = "reviews.jsonl"
 """Lies beside the bundles that it is about, since nothing may be added to one."""
+
+
+def read_whole(path: Path | str, where: Path | str) -> bytes:
+    with open(path, "rb", buffering=0) as file:  # noqa: PTH123
+        if os.fstat(file.fileno()).st_size > MAX_RECORD_BYTES:
+            raise BadInput(f"{where}: over {MAX_RECORD_BYTES >> 20} MB, which is larger than any record that we write.")
+        return file.readall()
+
+
+def bounded(record: bytes, where: Path | str) -> bytes:
+    """JSON that is safe to parse."""
+    if has_more_tokens(record, MAX_RECORD_TOKENS):
+        raise BadInput(f"{where}: it has more values than any record that we write.")
+    return record
+
+
+def parse_record(record: bytes, model: type[M], where: Path | str) -> M:
+    return parse_json(bounded(record, where), model, where)
 
 
 def write_whole(path: Path, data: bytes) -> None:
@@ -103,25 +123,25 @@ class Bundle:
 
     def holds(self, path: Path) -> bool:
         """Whether it is a plain file inside the bundle. A bundle may come from anyone, so links are not followed."""
-        return path.is_file() and path.resolve() == self.root.resolve() / path.relative_to(self.root)
+        # Unlike Path's, this one takes a name that is too long for the disk.
+        is_file = os.path.isfile(path) and path.is_relative_to(self.root)  # noqa: PTH113
+        return is_file and path.resolve() == self.root.resolve() / path.relative_to(self.root)
 
     def read_bytes(self, path: Path) -> bytes:
         if not self.holds(path):
             raise BadInput(f"{path} is missing from the bundle.")
-        if path.stat().st_size > MAX_RECORD_BYTES:
-            raise BadInput(f"{path} is larger than any record that we write.")
-        return path.read_bytes()
+        return read_whole(path, path)
 
     def read(self, path: Path, model: type[M]) -> M:
-        return parse_json(self.read_bytes(path), model, path)
+        return parse_record(self.read_bytes(path), model, path)
 
     def read_if_there(self, path: Path, model: type[M]) -> M | None:
         return self.read(path, model) if path.exists() else None
 
     def read_lines(self, path: Path, model: type[M]) -> list[M]:
+        lines = enumerate(io.BytesIO(self.read_bytes(path) if path.exists() else b""), 1)
         # What follows the last line break was cut short by a crash.
-        lines = self.read_bytes(path).split(b"\n")[:-1] if path.exists() else []
-        return [parse_json(line, model, f"{path}:{number}") for number, line in enumerate(lines, 1)]
+        return [parse_record(line, model, f"{path}:{number}") for number, line in lines if line.endswith(b"\n")]
 
     def read_result(self) -> Result:
         if not self.result.exists():
@@ -162,6 +182,10 @@ class Bundle:
             paths += [self.stage("work"), self.agent, self.submission.parent]
         earlier = self.root / "tries" / str(len(self.tries()) + 1)
         for path in filter(Path.exists, paths):
+            # Zips and git drop empty folders, so a try that had nothing else would not count in a copy.
+            if path.is_dir() and all(one.is_dir() for one in path.rglob("*")):
+                shutil.rmtree(path)
+                continue
             destination = earlier / self.name_of(path)
             destination.parent.mkdir(parents=True, exist_ok=True)
             shutil.move(path, destination)

@@ -3,21 +3,31 @@
 import hashlib
 import json
 import os
+import re
 from collections.abc import Mapping
 from pathlib import Path
 
 from orchestrator.bundle.folder import Bundle, write_whole
 from orchestrator.errors import BadInput
 from orchestrator.formats import Format, Model, digest
-from orchestrator.tree.entries import spell
+from orchestrator.tree.entries import Sha256, spell
 
+UNSEALED = "manifest.json: cannot be used, so the bundle is not sealed."
 _NOT_A_FILE = "not a plain file"
+_LITTER = re.compile(r"\.DS_Store|Thumbs\.db|desktop\.ini|\._.*")
+# Their files have names that a user chose, and are written at one go.
+_COPIES = ("task/", "harness/", "verifier/", "files/", "handout/")
 
 
 class Manifest(Model):
     format: Format
-    digest: str
+    digest: Sha256
     files: dict[str, str]
+
+
+def is_litter(path: str) -> bool:
+    """What a file manager leaves in any folder that it shows. Nothing reads it."""
+    return bool(_LITTER.fullmatch(path.rpartition("/")[2]))
 
 
 def hashes(bundle: Bundle, known: Mapping[str, str] = {}) -> dict[str, str]:
@@ -42,7 +52,10 @@ def _render(files: Mapping[str, str]) -> bytes:
 
 
 def write_manifest(bundle: Bundle, known: Mapping[str, str] = {}) -> None:
-    write_whole(bundle.manifest, _render(hashes(bundle, known)))
+    files = {
+        name: one for name, one in hashes(bundle, known).items() if name.startswith(_COPIES) or not is_litter(name)
+    }
+    write_whole(bundle.manifest, _render(files))
 
 
 def check_manifest(bundle: Bundle) -> list[str]:
@@ -50,7 +63,7 @@ def check_manifest(bundle: Bundle) -> list[str]:
     try:
         sealed = bundle.read(bundle.manifest, Manifest).files
     except BadInput as error:
-        return [f"manifest.json: cannot be used, so the bundle is not sealed. {error}"]
+        return [f"{UNSEALED} {error}"]
     problems = [] if bundle.read_bytes(bundle.manifest) == _render(sealed) else ["manifest.json: changed"]
     return problems + differences(sealed, hashes(bundle))
 
@@ -60,6 +73,6 @@ def differences(sealed: Mapping[str, str], found: Mapping[str, str]) -> list[str
     for name in sorted(sealed.keys() | found.keys()):
         if found.get(name) == _NOT_A_FILE:
             problems.append(f"{name}: {_NOT_A_FILE}")
-        elif sealed.get(name) != found.get(name):
+        elif sealed.get(name) != found.get(name) and (name in sealed or not is_litter(name)):
             problems.append(f"{name}: {'added' if name not in sealed else 'changed' if name in found else 'removed'}")
     return problems

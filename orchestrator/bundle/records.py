@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import FailFast, Field
 
 from orchestrator.errors import Cause
 from orchestrator.formats import Format, Model, Name, digest
@@ -197,7 +197,7 @@ class Result(Model):
     score: Share | None
     solved: bool | None
     progress: float | None
-    criteria: tuple[CriterionResult, ...]
+    criteria: Annotated[tuple[CriterionResult, ...], FailFast()]
     metrics: dict[str, float | None]
     flags: tuple[str, ...]
     system: SystemResult | None

@@ -1,5 +1,6 @@
 """`verify` for a whole collection: each bundle, each batch's plan, and the signatures."""
 
+import math
 import posixpath
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -8,7 +9,7 @@ from pathlib import Path
 
 from securesystemslib.signer import SSlibKey
 
-from orchestrator.batch.ledger import Ledger, entry_of
+from orchestrator.batch.ledger import Entry, Ledger, entry_of
 from orchestrator.bundle.manifest import differences, hashes
 from orchestrator.collection import planned, signing
 from orchestrator.collection.finding import SIGNATURE, Batch, Collection, Sealed
@@ -18,6 +19,9 @@ from orchestrator.grading.method import Methods
 from orchestrator.trial.verify import verify
 
 _NAMED = 5
+# What every line of a ledger has had. An older one lacks whatever a later release adds.
+_LEDGER_FACTS = "trial state created cause flags score solved has_submission unknown_calls"
+_LEDGER_SUMS = "agent_usd judges_usd discarded_usd estimated_usd"
 _EXTRA = "it lies in a batch's folder, and is none of its trials"
 
 
@@ -72,10 +76,18 @@ def _against_the_plan(batch: Batch, present: dict[str, Sealed]) -> Iterator[tupl
     try:
         whole = {name: trial for name, trial in present.items() if not trial.is_public}
         entries = Ledger(batch.folder, writes=False).entries if whole else {}
-        for name in (name for name in whole.keys() & entries.keys() if entries[name] != entry_of(whole[name].bundle)):
-            yield batch.name, f"ledger.jsonl: its line for {name} differs from the bundle. Remove that line"
+        for name in whole.keys() & entries.keys():
+            if not _says_the_same(entries[name], entry_of(whole[name].bundle)):
+                yield batch.name, f"ledger.jsonl: its line for {name} differs from the bundle. Remove that line"
     except BadInput as error:
         yield batch.name, f"ledger.jsonl: not checked. {error}"
+
+
+def _says_the_same(line: Entry, due: Entry) -> bool:
+    """Python 3.11 and 3.12 add up the same dollars to different last digits."""
+    return all(getattr(line, name) == getattr(due, name) for name in _LEDGER_FACTS.split()) and all(
+        math.isclose(getattr(line, name), getattr(due, name)) for name in _LEDGER_SUMS.split()
+    )
 
 
 def _against_signatures(collection: Collection, key: SSlibKey) -> Iterator[tuple[str, str]]:

@@ -6,16 +6,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import jiter
-
 from orchestrator.batch.folder import BatchFolder
 from orchestrator.batch.lock import Lock
-from orchestrator.bundle.folder import MAX_RECORD_BYTES, REVIEWS, Bundle
+from orchestrator.bundle.folder import REVIEWS, Bundle, parse_record, read_whole
+from orchestrator.bundle.manifest import UNSEALED, Manifest, is_litter
 from orchestrator.bundle.records import Result
 from orchestrator.collection.archive import unzipped, zip_in
 from orchestrator.collection.public import Public
 from orchestrator.errors import BadInput
-from orchestrator.formats import parse_json
 
 SIGNATURE = "signature.json"
 _MAX_DEPTH = 8
@@ -143,14 +141,14 @@ def _files(paths: Iterable[Path]) -> list[Path]:
 
 def _walk(found: Collection, source: Source, folder: str, depth: int) -> None:
     with os.scandir(folder) as listing:
-        entries = {entry.name: entry for entry in listing}
+        entries = {entry.name: entry for entry in listing if not is_litter(entry.name)}
     if _MARKS & entries.keys() and ("batch.json" not in entries or "manifest.json" in entries):
         name = source.name_of(folder)
         try:
             if "public.json" in entries and {"manifest.json", "plan.json", "result.json"} & entries.keys():
                 raise BadInput("public.json: added")
             if "public.json" in entries:
-                public = parse_json(_read(entries, "public.json"), Public, "public.json")
+                public = parse_record(_read(entries, "public.json"), Public, "public.json")
                 found.trials.append(Sealed(name, folder, public.sealed, public.result, True, source))
             elif "manifest.json" in entries:
                 found.trials.append(Sealed(name, folder, *_sealed_result(entries), False, source))
@@ -162,7 +160,7 @@ def _walk(found: Collection, source: Source, folder: str, depth: int) -> None:
             found.damaged[name] = str(error)
         return
     if "batch.json" in entries:
-        lock = parse_json(_read(entries, "batch.json"), Lock, source.name_of(f"{folder}/batch.json"))
+        lock = parse_record(_read(entries, "batch.json"), Lock, source.name_of(f"{folder}/batch.json"))
         found.batches.append(Batch(source.name_of(folder), BatchFolder(Path(folder)), lock))
     found.reviews += _files([Path(folder, REVIEWS)])
     found.signatures += _files(Path(folder, name) for name in entries if name.endswith(SIGNATURE))
@@ -176,21 +174,15 @@ def _walk(found: Collection, source: Source, folder: str, depth: int) -> None:
 def _read(entries: dict[str, os.DirEntry[str]], name: str) -> bytes:
     if name not in entries or not entries[name].is_file(follow_symlinks=False):
         raise BadInput(f"{name}: missing, or not a plain file")
-    if entries[name].stat().st_size > MAX_RECORD_BYTES:
-        raise BadInput(f"{name}: larger than any record that we write")
-    with open(entries[name].path, "rb", buffering=0) as file:  # noqa: PTH123
-        return file.readall()
+    return read_whole(entries[name].path, name)
 
 
 def _sealed_result(entries: dict[str, os.DirEntry[str]]) -> tuple[str, Result]:
     text = _read(entries, "result.json")
     try:
-        manifest = jiter.from_json(_read(entries, "manifest.json"), cache_mode="keys")
-        digest, expected = bytes.fromhex(manifest["digest"]).hex(), manifest["files"]["result.json"]
-    except (ValueError, LookupError, TypeError) as error:
-        raise BadInput("manifest.json: cannot be used, so the bundle is not sealed") from error
-    if len(digest) != len(hashlib.sha256().hexdigest()):
-        raise BadInput("manifest.json: changed")
-    if hashlib.sha256(text).hexdigest() != expected:
+        manifest = parse_record(_read(entries, "manifest.json"), Manifest, "manifest.json")
+    except BadInput as error:
+        raise BadInput(f"{UNSEALED} {error}") from error
+    if hashlib.sha256(text).hexdigest() != manifest.files.get("result.json"):
         raise BadInput("result.json: changed")
-    return digest, parse_json(text, Result, "result.json")
+    return manifest.digest, parse_record(text, Result, "result.json")

@@ -1,6 +1,7 @@
 """reviews.jsonl: people's rulings on verdicts. Lines are only ever added, and no bundle changes."""
 
 import fcntl
+import io
 import os
 from collections import Counter, defaultdict
 from collections.abc import Iterable
@@ -10,11 +11,13 @@ from typing import Literal
 
 from pydantic import AwareDatetime, Field, ValidationError
 
+from orchestrator.bundle.folder import parse_record, read_whole
 from orchestrator.collection.finding import Sealed
 from orchestrator.collection.public import opaque_id
 from orchestrator.errors import BadInput
-from orchestrator.formats import Format, Model, decode_text, explain, parse_json
+from orchestrator.formats import Format, Model, decode_text, explain
 
+MAX_UNREADABLE = 1000
 Ruling = Literal["pass", "fail", "unsure"]
 Key = tuple[str, int]
 """A bundle's digest, and a criterion's position in it."""
@@ -48,14 +51,16 @@ class Reviews:
         found = dict[Review, None]()
         for path in files:
             try:
-                lines = decode_text(path.read_bytes(), path).split("\n")
+                lines = io.BytesIO(decode_text(read_whole(path, path), path).encode())
             except OSError as error:
                 raise BadInput(f"{path}: cannot be read ({error.strerror}). Name a reviews.jsonl.") from error
-            for number, line in enumerate(lines, 1):
+            for number, line in (pair for pair in enumerate(lines, 1) if not pair[1].isspace()):
                 try:
-                    found |= {parse_json(line, Review, f"{path}:{number}"): None} if line.strip() else {}
+                    found[parse_record(line, Review, f"{path}:{number}")] = None
                 except BadInput as error:
                     self.unreadable.append(str(error).partition("\n")[0])
+                if len(self.unreadable) > MAX_UNREADABLE:
+                    raise BadInput(f"{path}: over {MAX_UNREADABLE:,} of its lines are not reviews. Move it away.")
         for review in sorted(found, key=lambda one: one.at):
             self.by_verdict[review.bundle, review.position].append(review)
 
@@ -64,11 +69,10 @@ class Reviews:
         whole = {one.digest: one.result.criteria for one in trials if not one.is_public}
         for (digest, position), some in self.by_verdict.items():
             if position < len(criteria := whole.get(digest, ())):
-                for review in [
-                    one for one in some if one.criterion not in (criteria[position].id, opaque_id(position))
-                ]:
-                    some.remove(review)
-                    self.unreadable.append(f"{review.criterion} is not at position {position} of {review.trial}")
+                names = (criteria[position].id, opaque_id(position))
+                odd = (one for one in some if one.criterion not in names)
+                self.unreadable += [f"{one.criterion} is not at position {position} of {one.trial}" for one in odd]
+                some[:] = [one for one in some if one.criterion in names]
 
     def of(self, key: Key) -> list[Review]:
         """Oldest first."""

@@ -6,7 +6,9 @@ import os
 from collections.abc import Iterator, Mapping
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 
+import jiter
 from cryptography.exceptions import UnsupportedAlgorithm
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
@@ -15,11 +17,12 @@ from securesystemslib.exceptions import Error as EnvelopeError
 from securesystemslib.exceptions import VerificationError
 from securesystemslib.signer import CryptoSigner, SSlibKey
 
+from orchestrator.bundle.folder import bounded, read_whole
 from orchestrator.bundle.manifest import Manifest
 from orchestrator.collection.finding import Collection, Sealed
 from orchestrator.collection.public import as_bytes, public_of
 from orchestrator.errors import BadInput
-from orchestrator.formats import digest, read_text
+from orchestrator.formats import decode_text, digest, read_text
 
 _PAYLOAD, _STATEMENT = "application/vnd.in-toto+json", "https://in-toto.io/Statement/v1"
 _PREDICATE = "urn:orchestrate:bundles:v1"
@@ -106,21 +109,22 @@ def is_up_to_date(collection: Collection) -> bool:
     return all(hash_of(path) in named for path in (*plans_in(collection), *map(seal_of, collection.trials)))
 
 
+def _parsed(content: bytes, path: Path) -> Any:
+    return jiter.from_json(bounded(content, path), catch_duplicate_keys=True)
+
+
 def vouched_by(path: Path, key: SSlibKey | None) -> Mapping[str, str] | None:
     """The hashes that the key has signed, by name. None if the envelope does not hold its signature."""
     try:
-        envelope = Envelope.from_dict(json.loads(path.read_bytes()))
+        envelope = Envelope.from_dict(_parsed(decode_text(read_whole(path, path), path).encode(), path))
         if key:
             envelope.verify([key], 1)
-        statement = json.loads(envelope.payload)
-        if (envelope.payload_type, statement["_type"], statement["predicateType"]) != (
-            _PAYLOAD,
-            _STATEMENT,
-            _PREDICATE,
-        ):
+        statement = _parsed(envelope.payload, path)
+        kind = (envelope.payload_type, statement["_type"], statement["predicateType"])
+        if kind != (_PAYLOAD, _STATEMENT, _PREDICATE) or statement["predicate"]["format"] != 1:
             raise BadInput(f"{path}: it signs something other than bundles, or needs a later release of orchestrate.")
         return {str(one["name"]): str(one["digest"]["sha256"]) for one in statement["subject"]}
     except VerificationError:
         return None
-    except (EnvelopeError, ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+    except (EnvelopeError, ValueError, LookupError, TypeError, AttributeError) as error:
         raise BadInput(f"{path}: not a DSSE envelope of ours ({error}). Ask for it again.") from error
