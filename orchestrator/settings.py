@@ -6,7 +6,7 @@ from typing import Literal
 
 from pydantic import Field, HttpUrl, field_validator
 
-from orchestrator.formats import Format, Model, read_yaml
+from orchestrator.formats import Format, Model, is_there, read_yaml
 
 ProtocolName = Literal["openai-responses", "openai-chat", "anthropic-messages", "gemini"]
 Registry = Literal["npm", "pypi", "debian", "debian-security", "alpine"]
@@ -74,4 +74,4 @@ class Settings(Model):
 
 def load_settings(folder: Path = Path()) -> Settings:
     path = folder / "orchestrate.yaml"
-    return read_yaml(path, Settings) if path.exists() else Settings(format=1)
+    return read_yaml(path, Settings) if is_there(path) else Settings(format=1)

@@ -1,10 +1,8 @@
 """A web task made ready as for a trial, for an author to use. It leaves no bundle."""
 
 import contextlib
-import tempfile
 from collections.abc import AsyncIterator
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from orchestrator import locations
 from orchestrator.bundle.folder import Bundle
@@ -12,6 +10,7 @@ from orchestrator.errors import BadInput
 from orchestrator.grading.app import App
 from orchestrator.grading.method import Bench
 from orchestrator.grading.seats.purse import Purse
+from orchestrator.sandbox.scratch import scratch_folder
 from orchestrator.task.folder import Task, load_task
 from orchestrator.tracks.sandboxed.taking import taken
 from orchestrator.tracks.web.site import WebApp
@@ -65,7 +64,7 @@ async def rigged(name: str, worker: Worker) -> AsyncIterator[Rig]:
     except BadInput:
         plan = plan_trial(replace(order, judge="external", adversary="none"), worker)
     inputs = load_inputs(plan.sources, worker.catalogue, worker.blobs)
-    with tempfile.TemporaryDirectory(prefix="orchestrate-") as folder:
-        setup = await inputs.track.prepare(Trial(plan, inputs, Bundle(Path(folder)), worker, Purse(0, None)))
+    with scratch_folder() as folder:
+        setup = await inputs.track.prepare(Trial(plan, inputs, Bundle(folder), worker, Purse(0, None)))
         assert isinstance(setup, WebSetup)
         yield Rig(setup, await WebApp(setup.site, Changes(), worker.blobs, worker.blobs).source())

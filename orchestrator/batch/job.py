@@ -5,18 +5,18 @@ from typing import Self
 
 from pydantic import Field, field_validator, model_validator
 
-from orchestrator.formats import Format, Model, Name
+from orchestrator.formats import Format, Model, Name, PathText
 from orchestrator.task.spec import Limits
 
 
 class SystemSpec(Model):
     name: Name | None = None
-    harness: str
+    harness: PathText
     harness_version: str | None = None
     model: str | None = None
     effort: str | None = None
     command: str | None = None
-    files: tuple[str, ...] = ()
+    files: tuple[PathText, ...] = ()
     limits: Limits = Limits()
 
     def name_with(self, harness: str) -> str:
@@ -45,12 +45,12 @@ class Pace(Model):
 
 class Job(Pace):
     format: Format
-    tasks: tuple[str, ...] = Field(min_length=1)
+    tasks: tuple[PathText, ...] = Field(min_length=1)
     systems: tuple[SystemSpec, ...] = Field(min_length=1)
     attempts: int = Field(1, ge=1, le=100_000)
     judge: str | None = None
     adversary: str | None = None
-    verifier: str | None = None
+    verifier: PathText | None = None
     limits: Limits = Limits()
 
     @model_validator(mode="after")

@@ -20,6 +20,8 @@ from orchestrator.tree.entries import unspell
 # Gemini takes 20 MB in a request, as base64, and Anthropic 100 pages.
 _MAX_NATIVE_BYTES, _MAX_NATIVE_PAGES = 14_000_000, 100
 _MAX_SLICES = 6
+MAX_ANIMATION_FRAMES = 5000
+MAX_ANIMATION_PIXELS = 5_000_000_000
 
 
 def derive(task: Task, name: str, speech_model: str | None) -> Made:
@@ -45,6 +47,10 @@ def derive(task: Task, name: str, speech_model: str | None) -> Made:
             work.document()
         elif found.kind in ("audio", "video"):
             work.recording(transcript, speech_model, str(where))
+        elif found.kind == "text":
+            work.text(str(where))
+    except pictures.TooLarge as error:
+        raise BadInput(f"{where}: {error}. Attach a smaller or shorter one.") from error
     except (ValueError, OSError, SyntaxError, EOFError, Image.DecompressionBombError) as error:
         reason = re.sub(r" <_io.*", "", str(error))
         raise BadInput(f"{where}: cannot be read ({reason}). Save it again as PNG, JPEG, PDF, MP3 or MP4.") from error
@@ -74,11 +80,17 @@ class _Work:
         self.pieces.append(Piece(path=path, media_type="text/plain" if is_text else "image/jpeg", caption=caption))
         self.contents[path] = content.encode(errors="replace") if isinstance(content, str) else content
 
+    def text(self, where: str) -> None:
+        """An agent's tools take UTF-16 for a binary file."""
+        if b"\0" in self.content:
+            self._add("text.txt", decode_text(self.content, where), "its text")
+
     def picture(self) -> None:
         image = pictures.opened(self.content)
         if getattr(image, "is_animated", False) and image.format in ("GIF", "PNG", "WEBP"):
             self.kind, self.is_native = "video", False
-            return self._frames(frames.stills_of(_animation(image), sum(_pauses(image))))
+            pauses = _pauses(image)
+            return self._frames(frames.stills_of(_animation(image, pauses), sum(pauses)))
         self.is_native &= pictures.fits(image, len(self.content))
         parts = [] if self.is_native else pictures.slices(image, _MAX_SLICES)
         for number, part in enumerate(parts, 1):
@@ -150,11 +162,18 @@ class _Work:
 
 
 def _pauses(image: Image.Image) -> list[float]:
-    return [(frame.info.get("duration") or 100) / 1000 for frame in ImageSequence.Iterator(image)]
+    count, pauses = getattr(image, "n_frames", 1), []
+    for frame in ImageSequence.Iterator(image):
+        # A frame may be larger than those before it.
+        pictures.check_size(*frame.size)
+        if count > MAX_ANIMATION_FRAMES or count * frame.width * frame.height > MAX_ANIMATION_PIXELS:
+            raise pictures.TooLarge(f"it has over {MAX_ANIMATION_FRAMES:,} frames or {MAX_ANIMATION_PIXELS:,} pixels")
+        pauses.append((frame.info.get("duration") or 100) / 1000)
+    return pauses
 
 
-def _animation(image: Image.Image) -> Iterator[tuple[float, Image.Image]]:
+def _animation(image: Image.Image, pauses: list[float]) -> Iterator[tuple[float, Image.Image]]:
     time = 0.0
-    for pause, frame in zip(_pauses(image), ImageSequence.Iterator(image), strict=True):
+    for pause, frame in zip(pauses, ImageSequence.Iterator(image), strict=True):
         yield time, frame
         time += pause

@@ -54,5 +54,5 @@ def chosen(stills: Sequence[Still], most: int = MAX_FRAMES) -> list[Still]:
     ends = (0, len(stills) - 1)
     resting = [at for at, one in enumerate(stills) if one.end - one.start >= _REST_SECONDS or at in ends]
     kept = _spread(resting, most)
-    kept += _spread([at for at in range(len(stills)) if at not in resting], most - len(kept))
+    kept += _spread(sorted(set(range(len(stills))) - set(resting)), most - len(kept))
     return [stills[at] for at in sorted(kept)]

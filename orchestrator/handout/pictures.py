@@ -1,20 +1,41 @@
 """Pictures in a format and size that every provider takes."""
 
 import io
+import warnings
 
 from PIL import Image, ImageOps
 
 LONGEST_SIDE = 1568
+MAX_PIXELS = 80_000_000
 # Anthropic's limits: 5 MB in base64, and this side once a request holds many pictures.
 _MAX_BYTES, _MAX_SIDE = 3_750_000, 2000
 _FORMATS = ("PNG", "JPEG", "GIF", "WEBP", "BMP", "TIFF", "AVIF")
 _ORIENTATION = 0x0112
 
 
+class TooLarge(ValueError):
+    """A sound file that is past a limit."""
+
+
 def opened(content: bytes) -> Image.Image:
-    image = Image.open(io.BytesIO(content), formats=_FORMATS)
+    try:
+        # Pillow's own limit lies above ours.
+        with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
+            image = Image.open(io.BytesIO(content), formats=_FORMATS)
+    except Image.DecompressionBombError:
+        raise _too_many_pixels() from None
+    check_size(*image.size)
     image.load()
     return image
+
+
+def check_size(width: int, height: int) -> None:
+    if width * height > MAX_PIXELS:
+        raise _too_many_pixels()
+
+
+def _too_many_pixels() -> TooLarge:
+    return TooLarge(f"it has over {MAX_PIXELS:,} pixels")
 
 
 def fits(image: Image.Image, size: int) -> bool:

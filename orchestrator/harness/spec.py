@@ -8,12 +8,13 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from orchestrator.bundle.records import Mode
 from orchestrator.errors import BadInput
-from orchestrator.formats import Format, Model, Name, read_text, read_yaml
+from orchestrator.formats import Format, Model, Name, PathText, read_text, read_yaml
 from orchestrator.gateway.providers import PROTOCOLS
 from orchestrator.harness.templates import ATTACHMENT, names_in, unpaired
 from orchestrator.settings import ProtocolName
-from orchestrator.tree.entries import Blobs, spell
+from orchestrator.tree.entries import Blobs, unspell
 from orchestrator.tree.folders import Files
+from orchestrator.tree.saved import path_in
 
 _ALWAYS = ("harness", "home", "workdir", "inputs", "prompt_file", "command", "effort", "mcp")
 _WITH_A_MODEL = ("gateway", "token", "model", "protocol")
@@ -71,13 +72,13 @@ class HarnessSpec(Model):
     tracks: tuple[str, ...] = ()
     """The only ones that it is for, if any are given."""
     command: Command | None = None
-    instructions: str | None = None
+    instructions: PathText | None = None
     """In place of a command: the system prompt with which we drive the model ourselves."""
-    track_instructions: dict[str, str] = Field(default_factory=dict)
+    track_instructions: dict[str, PathText] = Field(default_factory=dict)
     """Files that take its place on these tracks."""
     check: Command | None = None
     env: dict[str, str] = Field(default_factory=dict)
-    config: dict[str, str] = Field(default_factory=dict)
+    config: dict[PathText, PathText] = Field(default_factory=dict)
     protocol: Protocols = Field(default_factory=dict)
     model: Literal["required", "optional"] = "required"
     model_env: dict[str, str] = Field(default_factory=dict)
@@ -140,17 +141,19 @@ class Harness:
 def load_harness(folder: Path, blobs: Blobs) -> Harness:
     path = folder / "harness.yaml"
     spec, files = read_yaml(path, HarnessSpec), Files.of(folder, blobs)
+    named = {"": spec.instructions, **spec.track_instructions} if spec.instructions else {}
+    found = {name: one for name in (*spec.config.values(), *named.values()) if (one := path_in(files.tree, name))}
     for destination, template in spec.config.items():
-        if spell(template) not in files.tree or destination.startswith("/") or ".." in destination.split("/"):
+        if template not in found or destination.startswith("/") or ".." in destination.split("/"):
             raise BadInput(f"{path}: config: map a path inside the agent's home to a file in {folder}.")
-    instructions = {"": spec.instructions, **spec.track_instructions} if spec.instructions else {}
-    if any(spell(name) not in files.tree for name in instructions.values()):
+    if any(name not in found for name in named.values()):
         raise BadInput(f"{path}: instructions: name a file in {folder}.")
-    config = {destination: read_text(folder / template) for destination, template in spec.config.items()}
-    _check_templates(spec, config, path)
-    return Harness(
-        folder, spec, files, config, {track: read_text(folder / name) for track, name in instructions.items()}
+    config, instructions = (
+        {key: read_text(folder / unspell(found[name])) for key, name in names.items()} for names in (spec.config, named)
     )
+    _check_templates(spec, config, path)
+    texts = ("harness.yaml", "Dockerfile", *found.values())
+    return Harness(folder, spec, files.with_plain_text(texts), config, instructions)
 
 
 def _check_templates(spec: HarnessSpec, config: dict[str, str], path: Path) -> None:

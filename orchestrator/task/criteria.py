@@ -1,5 +1,6 @@
 """hidden/criteria.yaml."""
 
+from collections import Counter
 from typing import Literal, Self
 
 from pydantic import Field, model_validator
@@ -58,7 +59,7 @@ class Criteria(Model):
 
     @model_validator(mode="after")
     def _distinct_ids(self) -> Self:
-        ids = [criterion.id.lower() for criterion in self.criteria]
-        if repeated := next((name for name in ids if ids.count(name) > 1), None):
+        ids = Counter(criterion.id.lower() for criterion in self.criteria)
+        if repeated := next((name for name, count in ids.items() if count > 1), None):
             raise ValueError(f'two criteria have the id "{repeated}". Rename one')
         return self

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from orchestrator.errors import BadInput
-from orchestrator.formats import Format, Model, Name, digest, read_yaml
+from orchestrator.formats import Format, Model, Name, PathText, digest, is_there, read_yaml
 from orchestrator.task.folder import Task
 from orchestrator.tree.entries import Tree
 from orchestrator.tree.folders import Files
@@ -15,7 +15,7 @@ class SampleSpec(Model):
     flaw: str | None = None
     kind: Name | None = None
     """Of the flaw, such as stub. `calibrate` groups by it."""
-    deletes: tuple[str, ...] = ()
+    deletes: tuple[PathText, ...] = ()
     then: str | None = None
     """A command with which a rehearsal's agent tries its work."""
 
@@ -33,10 +33,12 @@ class Sample:
 
 def load_samples(task: Task) -> dict[str, Sample]:
     samples = {}
-    known = [*(criterion.id for criterion in task.criteria), *task.ungraded]
+    known = dict.fromkeys([*(criterion.id for criterion in task.criteria), *task.ungraded])
     for folder in sorted((task.folder / "hidden" / "samples").glob("*/")):
+        if folder.name.startswith((".", "__MACOSX")):
+            continue
         path = folder / "sample.yaml"
-        spec = read_yaml(path, SampleSpec) if path.exists() else SampleSpec()
+        spec = read_yaml(path, SampleSpec) if is_there(path) else SampleSpec()
         if unknown := [name for name in spec.fails if name not in known]:
             raise BadInput(f'{path}: fails: there is no criterion "{unknown[0]}". Use one of: {", ".join(known)}.')
         blobs = task.visible.blobs

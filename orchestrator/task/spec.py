@@ -4,9 +4,9 @@ import contextlib
 from pathlib import PurePosixPath
 from typing import Annotated, Literal
 
-from pydantic import Field, ValidationError, ValidatorFunctionWrapHandler, field_validator
+from pydantic import ConfigDict, Field, ValidationError, ValidatorFunctionWrapHandler, field_validator
 
-from orchestrator.formats import Format, Model, Name
+from orchestrator.formats import Format, Model, Name, PathText
 from orchestrator.task.steps import Address, Viewport
 from orchestrator.tree.ignore import Ignore
 
@@ -57,7 +57,7 @@ class App(Work):
     start: str = Field(pattern=r"\S")
     port: Port
     ports: tuple[Port, ...] = ()
-    source: str | None = None
+    source: PathText | None = None
     unneeded: tuple[str, ...] = ()
     """Outside hosts that the app asks for and works without."""
     scaffold: bool = False
@@ -129,6 +129,8 @@ class Selection(Model):
 class Turn(Model):
     """A line of history.jsonl."""
 
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
     role: Literal["user", "assistant"]
     content: str
 
@@ -144,12 +146,12 @@ class TaskSpec(Model):
     work: Work | None = None
     """For a task with no app."""
     limits: Limits = Limits()
-    history: str | None = None
-    attachments: tuple[str, ...] | None = None
+    history: PathText | None = None
+    attachments: tuple[PathText, ...] | None = None
     selection: Selection | None = None
     network: Literal["none", "packages"] = "none"
     viewport: Viewport = Viewport(width=1280, height=800)
-    verifier: str | None = None
+    verifier: PathText | None = None
     condition: Name | None = None
     """Which variant of a task this is, for reports to split by."""
 

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from orchestrator.formats import Model
+from orchestrator.formats import Model, PathText
 
 
 def is_pattern(text: str) -> bool:
@@ -137,7 +137,7 @@ class MadeFile(Model):
 
 
 class Upload(Target):
-    files: tuple[str, ...] = ()
+    files: tuple[PathText, ...] = ()
     make: MadeFile | None = None
 
     @model_validator(mode="after")

@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import Field
 
 from orchestrator.errors import BadInput
-from orchestrator.formats import Format, Model, decode_text, digest, parse_yaml
+from orchestrator.formats import Format, Model, decode_text, digest, is_there, parse_yaml
 from orchestrator.task.folder import Task
 from orchestrator.tree.folders import Files
 
@@ -44,7 +44,6 @@ def load_test(task: Task) -> Test:
             f"Add a script that writes a number to {LOGS}/verifier/reward.txt."
         )
     tree[SCRIPT] = tree[SCRIPT].model_copy(update={"mode": 0o755})
-    if _SETTINGS in hidden.tree:
-        where = task.folder / _SETTINGS
+    if is_there(where := task.folder / _SETTINGS):
         spec = parse_yaml(decode_text(task.file(_SETTINGS), where), TestSpec, where)
     return Test(spec, Files(tree, hidden.blobs))

@@ -6,8 +6,9 @@ from collections.abc import Iterable
 from typing import IO
 
 from orchestrator.errors import OrchestrateError
+from orchestrator.formats import size_in_words
 from orchestrator.tree.entries import Blobs, Entry, LeftOut, spell, unspell
-from orchestrator.tree.folders import Files, Snapshot
+from orchestrator.tree.folders import MAX_NAME_BYTES, Files, Snapshot
 
 LEFT_OUT_RECORD = "ORCHESTRATE.left_out"
 DELETE_RECORD = "ORCHESTRATE.delete"
@@ -18,12 +19,14 @@ class Unreadable(OrchestrateError):
 
 
 def read_archive(file: IO[bytes], blobs: Blobs, max_entries: int) -> Snapshot:
-    snapshot = Snapshot()
+    snapshot, names = Snapshot(), 0
     try:
         with tarfile.open(fileobj=file, mode="r:", encoding="utf-8") as archive:
             for count, member in enumerate(archive):
                 if count >= max_entries:
                     raise Unreadable(f"it has more than {max_entries:,} files")
+                if (names := names + len(spell(member.name + member.linkname))) > MAX_NAME_BYTES:
+                    raise Unreadable(f"the names of its files come to more than {size_in_words(MAX_NAME_BYTES)}")
                 _add(snapshot, archive, member, blobs)
     except tarfile.TarError as error:
         raise Unreadable(f"its archive is damaged: {error}") from error

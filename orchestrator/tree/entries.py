@@ -54,6 +54,12 @@ def parents(path: str) -> list[str]:
     return [path[:at] for at, letter in enumerate(path) if letter == "/"]
 
 
+def with_folders(tree: Tree) -> dict[str, Entry]:
+    """The tree with every folder that its paths imply."""
+    implied = dict.fromkeys(parent for path in tree for parent in parents(path))
+    return dict.fromkeys(implied, Entry(kind="folder", mode=0o755)) | dict(tree)
+
+
 class Changes(Model):
     written: dict[str, Entry] = Field(default_factory=dict)
     deleted: tuple[str, ...] = ()

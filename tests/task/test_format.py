@@ -40,7 +40,7 @@ BAD_SPECS = [
     (SPEC + "id: again\n", 'task.yaml:8: the key "id" is given twice'),
     (SPEC.replace("format: 1", "format: 2") + "novel: 1", "task.yaml:1: format: format 2 is not known"),
     (SPEC.replace("3000", "99999"), "task.yaml:7: app.port: Input should be less than or equal to 65535"),
-    (SPEC.replace("  start", "\tstart"), "task.yaml:6: not valid YAML"),
+    (SPEC.replace("  start", "   start"), "task.yaml:7: not valid YAML"),
     (SPEC.replace("id: t", "id:\xa0t"), "no-break spaces"),
     (f"```yaml\n{SPEC}```", "Markdown fence"),
     (SPEC.replace("id: t", "id: ../t"), "task.yaml:2: id: "),

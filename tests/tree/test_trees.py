@@ -9,10 +9,11 @@ from orchestrator.errors import Fault
 from orchestrator.sandbox.container import Resources, Sandbox
 from orchestrator.sandbox.transfer import read_tree, write_tree
 from orchestrator.tree.archive import Unreadable, read_archive
-from orchestrator.tree.diff import apply_patch, write_diff
+from orchestrator.tree.diff import write_diff
 from orchestrator.tree.entries import Changes, Entry, parents, spell, unspell
 from orchestrator.tree.folders import Files
 from orchestrator.tree.ignore import Ignore
+from orchestrator.tree.patch import apply_patch
 
 NAMES = ["a", "b c", "dist", "x.log", "x.log\n", "é", "%41", "caf\udce9", "-", "node_modules", "long" * 40]
 

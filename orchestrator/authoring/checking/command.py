@@ -1,6 +1,5 @@
 """The admission gate for a task with no probes: the original must miss the full reward, and the solution get it."""
 
-import tempfile
 from collections.abc import AsyncIterator, Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -9,6 +8,7 @@ from orchestrator.authoring.checking.findings import Check, Finding, ok, refusal
 from orchestrator.authoring.checking.needs import LOOKS_REAL, wanting_network_or_root
 from orchestrator.errors import Fault
 from orchestrator.grading.command.running import LAUNCH
+from orchestrator.sandbox.scratch import scratch_folder
 from orchestrator.task.folder import Task
 from orchestrator.task.samples import Sample
 from orchestrator.task.test import SOLUTION, load_test
@@ -50,8 +50,8 @@ class ScoreCheck:
     repeats: int
 
     async def findings(self) -> AsyncIterator[Finding]:
-        with tempfile.TemporaryDirectory(prefix="orchestrate-") as scratch:
-            for check, name, order in self._versions(Path(scratch, _CARRIER)):
+        with scratch_folder() as scratch:
+            for check, name, order in self._versions(scratch / _CARRIER):
                 self.worker.progress.activity(f"{self.task.spec.id}: grading {name}")
                 runs = [await self._trial(order) for _ in range(self.repeats)]
                 yield self._of_original(runs[0]) if check == "original" else self._of_work(check, name, order, runs[0])

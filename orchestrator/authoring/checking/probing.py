@@ -2,10 +2,8 @@
 
 import asyncio
 import contextlib
-import tempfile
 from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from orchestrator.authoring.rig import Rig
 from orchestrator.browser.chromium import BrowserLost
@@ -13,6 +11,7 @@ from orchestrator.browser.records import StepRecord
 from orchestrator.grading import rules
 from orchestrator.grading.app import AppFailed, BuiltApp, RunningApp
 from orchestrator.grading.visits import Logbook
+from orchestrator.sandbox.scratch import scratch_folder
 from orchestrator.task.criteria import Criterion
 from orchestrator.task.steps import Step
 from orchestrator.tracks.web.site import Built
@@ -64,8 +63,8 @@ class Prober:
     async def visit(self, app: BuiltApp, steps: Sequence[Step], chances: int = 1) -> list[StepRecord]:
         """As in grading, a crash, a hang or a failed start gets one more try."""
         try:
-            with tempfile.TemporaryDirectory(prefix="orchestrate-") as folder:
-                logbook = Logbook(self.rig.bench, self.rig.setup.camera.conditions, "", "", Path(folder))
+            with scratch_folder() as folder:
+                logbook = Logbook(self.rig.bench, self.rig.setup.camera.conditions, "", "", folder)
                 async with self.slots:
                     records = await logbook.run(app, steps, "control")
         except (AppFailed, BrowserLost):

@@ -8,13 +8,19 @@ from orchestrator.authoring.conversations.conversation import Conversation as Co
 from orchestrator.authoring.conversations.conversation import Exchange as Exchange
 from orchestrator.authoring.conversations.conversation import Picture as Picture
 from orchestrator.errors import BadInput
-from orchestrator.harness.logs.source import Trouble, lines_of
+from orchestrator.formats import size_in_words
+from orchestrator.harness.logs.source import Trouble, check_expansion, lines_of
 
+MAX_LOG_BYTES = 2 << 30
 _WHERE = "Give a session file from ~/.claude/projects or ~/.codex/sessions."
 
 
 class NoTurns(BadInput):
     """A sound log in which nobody typed, such as a sub-agent's."""
+
+
+def _too_large(path: Path) -> BadInput:
+    return BadInput(f"{path}: larger than {size_in_words(MAX_LOG_BYTES)}. Cut it at a line's end, and give its start.")
 
 
 def read_conversation(path: Path) -> Conversation:
@@ -23,7 +29,12 @@ def read_conversation(path: Path) -> Conversation:
     try:
         if path.exists() and not path.is_file():
             raise BadInput(f"{path}: this is not a file. {_WHERE}")
-        for _, event in lines_of(path, trouble):
+        if path.stat().st_size > MAX_LOG_BYTES:
+            raise _too_large(path)
+        check_expansion(path)
+        for position, event in lines_of(path, trouble):
+            if position > MAX_LOG_BYTES:
+                raise _too_large(path)
             if reader := reader or next((kind() for kind in (Claude, Codex) if kind.recognises(event)), None):
                 reader.take(event)
     except OSError as error:

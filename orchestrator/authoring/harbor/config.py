@@ -30,7 +30,7 @@ _Network = Literal["public", "no-network", "allowlist"]
 class Table(BaseModel):
     """Harbor drops unknown keys in silence. We keep them, to name them."""
 
-    model_config = ConfigDict(frozen=True, extra="allow", allow_inf_nan=False)
+    model_config = ConfigDict(frozen=True, extra="allow", allow_inf_nan=False, coerce_numbers_to_str=True)
 
     def unknown(self, prefix: str = "") -> Iterator[tuple[str, str | None]]:
         """Each unknown key, with the one that may have been meant."""

@@ -17,12 +17,15 @@ from orchestrator.authoring.harbor.source import Source
 from orchestrator.authoring.making.texts import as_yaml, exactly
 from orchestrator.errors import BadInput
 from orchestrator.grading.command.rewards import USUAL
+from orchestrator.sandbox.scratch import scratch_folder
 from orchestrator.task.folder import load_task
 from orchestrator.task.test import SCRIPT, load_test
 from orchestrator.tree.entries import Blobs
 from orchestrator.tree.folders import Files, under, write_folder
+from orchestrator.tree.saved import unwrapped
 
 _CANARY = re.compile(r"(?i)<!--.*canary.*-->|#.*canary.*")
+_SCRIPTS = (("tests", SCRIPT), ("solution", "solve.sh"))
 _CRITERIA = {"format": 1, "criteria": [{"id": USUAL, "text": "The task's test gives its full reward."}]}
 
 
@@ -33,6 +36,7 @@ def find_tasks(paths: Sequence[Path]) -> list[Path]:
         path = given.parent if given.name == "task.toml" and given.exists() else given
         if not path.is_dir():
             raise BadInput(f"{given}: not a folder. Name a Harbor task's folder, or a folder of them.")
+        path = unwrapped(path, lambda one: _looks_like_one(one) or any(map(_looks_like_one, one.glob("*/"))))
         is_one = os.path.lexists(path / "task.toml")
         inside = (
             [path.resolve()] if is_one else [one for one in sorted(path.resolve().iterdir()) if _looks_like_one(one)]
@@ -54,8 +58,8 @@ def import_task(folder: Path, out: Path) -> Imported:
         raise BadInput(f"{folder}: is a link, and those in a dataset are not followed. Name its target instead.")
     if os.path.lexists(out / name):
         raise BadInput(f"{out / name}: already exists, and is never overwritten. Remove it, or name another --out.")
-    with tempfile.TemporaryDirectory(prefix="orchestrate-") as scratch:
-        files = _converted(Source.read(folder, Blobs(Path(scratch))), name, notes)
+    with scratch_folder() as scratch:
+        files = _converted(Source.read(folder, Blobs(scratch)), name, notes)
         if files:
             _write(files, out / name)
     notes.sort(key=lambda note: get_args(Level).index(note.level))
@@ -78,7 +82,7 @@ def _converted(source: Source, name: str, notes: list[Note]) -> Files | None:
     if config.steps or config.environment.os != "linux":
         return None
     canaries, request = _instruction(source)
-    tests, solution = (Files(source.uploaded(folder), blobs) for folder in ("tests", "solution"))
+    tests, solution = (Files(source.uploaded(folder), blobs).with_plain_text([script]) for folder, script in _SCRIPTS)
     notes += [*environment.notes(request), *notes_on_scripts(environment, request, tests, solution)]
     if any(note.level == "refusal" for note in notes):
         return None

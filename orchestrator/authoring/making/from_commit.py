@@ -1,9 +1,11 @@
 """An app and its edit, from a commit and its first parent. Only git's objects are read."""
 
 import os
+from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
+from orchestrator.authoring.making.from_folder import ROOM
 from orchestrator.authoring.making.leaving import sift
 from orchestrator.authoring.making.material import Edit, File, Material, some
 from orchestrator.authoring.making.messages import request_from
@@ -81,22 +83,35 @@ def _commit(repository: "git.Repo", folder: Path, revision: str) -> "git.Commit"
 
 def _files(repository: "git.Repo", commit: "git.Commit", prefix: str) -> tuple[dict[str, File], list[str]]:
     """The files under the prefix, and its submodules."""
-    files, submodules = {}, []
-    listing = repository.git.ls_tree("-r", "-z", "--full-tree", commit.hexsha, stdout_as_string=False)
-    for record in filter(None, listing.split(b"\0")):
-        details, _, name = os.fsdecode(record).partition("\t")
-        mode, kind, blob = details.split()
-        if not name.startswith(prefix):
-            continue
+    found, submodules, size = {}, [], 0
+    for details, name in _listing(repository, commit, prefix):
+        mode, kind, blob, length = details.split()
         path = name.removeprefix(prefix)
         if {"", ".", ".."} & set(path.split("/")):
             raise ValueError(f"it holds the path {path!r}, which no checkout could")
         if kind == "commit":
             submodules.append(path)
         else:
-            data = repository.odb.stream(bytes.fromhex(blob)).read()
-            files[path] = File(data, "link" if mode == "120000" else "program" if mode == "100755" else "plain")
-    return files, submodules
+            found[path], size = (mode, blob), size + int(length)
+        ROOM.check(Path(repository.working_dir, prefix), len(found) + len(submodules), size)
+    kinds: dict[str, Literal["link", "program"]] = {"120000": "link", "100755": "program"}
+    return {
+        path: File(repository.odb.stream(bytes.fromhex(blob)).read(), kinds.get(mode, "plain"))
+        for path, (mode, blob) in found.items()
+    }, submodules
+
+
+def _listing(repository: "git.Repo", commit: "git.Commit", prefix: str) -> Iterator[tuple[str, str]]:
+    """As it comes, since a small repository can list files without end."""
+    inside = ["--", f":(literal){prefix}"] if prefix else []
+    process = repository.git.ls_tree("-r", "-l", "-z", "--full-tree", commit.hexsha, *inside, as_process=True)
+    rest = b""
+    while chunk := process.stdout.read(1 << 16):
+        *records, rest = (rest + chunk).split(b"\0")
+        for record in records:
+            details, _, name = os.fsdecode(record).partition("\t")
+            yield details, name
+    process.wait()
 
 
 def _request(repository: "git.Repo", commit: "git.Commit") -> str:

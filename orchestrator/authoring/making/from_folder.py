@@ -1,7 +1,6 @@
 """An app as it stands in a folder."""
 
 import os
-import tempfile
 from collections.abc import Collection
 from pathlib import Path
 
@@ -10,11 +9,12 @@ from pathspec import GitIgnoreSpec
 from orchestrator.authoring.making.leaving import reason_by_name, sift
 from orchestrator.authoring.making.material import File, Material, as_text
 from orchestrator.errors import BadInput
+from orchestrator.formats import read_bytes
+from orchestrator.sandbox.scratch import scratch_folder
 from orchestrator.tree.entries import Blobs, Entry, unspell
-from orchestrator.tree.folders import read_folder
+from orchestrator.tree.folders import Room, read_folder
 
-MAX_BYTES = 1 << 30
-MAX_FILES = 100_000
+ROOM = Room("Give --from the app's own folder, or add what it does not need to its .gitignore.", 100_000, 1 << 30)
 
 
 class GitIgnores:
@@ -41,7 +41,7 @@ class GitIgnores:
     def _spec(self, folder: Path) -> GitIgnoreSpec:
         if folder not in self._specs:
             files = (folder / ".git" / "info" / "exclude", folder / ".gitignore")
-            texts = [as_text(file.read_bytes()) for file in files if file.is_file() and not file.is_symlink()]
+            texts = [as_text(read_bytes(file)) for file in files if file.is_file() and not file.is_symlink()]
             self._specs[folder] = GitIgnoreSpec.from_lines(filter(_is_pattern, "\n".join(texts).splitlines()))
         return self._specs[folder]
 
@@ -59,7 +59,7 @@ def from_folder(folder: Path, without: Collection[Path] = ()) -> Material:
     if not folder.is_dir():
         raise BadInput(f"{folder}: not a folder. Give --from the folder that holds the app.")
     root, unwanted = folder.resolve(), {path.resolve() for path in without}
-    is_ignored, left_out, sizes = GitIgnores(root), dict[str, str](), [0, 0]
+    is_ignored, left_out = GitIgnores(root), dict[str, str]()
 
     def skip(path: str, is_folder: bool) -> bool:
         if root / path in unwanted:
@@ -67,22 +67,16 @@ def from_folder(folder: Path, without: Collection[Path] = ()) -> Material:
         if reason := reason_by_name(path, is_folder) or ("ignored by git" if is_ignored(path, is_folder) else None):
             left_out[path] = reason
             return True
-        sizes[:] = sizes[0] + 1, sizes[1] + (root / path).lstat().st_size
-        if sizes[0] > MAX_FILES or sizes[1] > MAX_BYTES:
-            raise BadInput(
-                f"{folder}: holds over {MAX_FILES:,} files or {MAX_BYTES >> 30} GB. "
-                "Give --from the app's own folder, or add what it does not need to its .gitignore."
-            )
         return False
 
-    with tempfile.TemporaryDirectory(prefix="orchestrate-") as scratch:
-        blobs = Blobs(Path(scratch))
+    with scratch_folder() as scratch:
+        blobs = Blobs(scratch)
         # The folder may be the one that holds temporary files.
-        unwanted.add(Path(scratch).resolve())
-        tree = read_folder(root, blobs, skip).tree
+        unwanted.add(scratch.resolve())
+        tree = read_folder(root, blobs, skip, ROOM).tree
         found = {unspell(path): _file(entry, blobs) for path, entry in tree.items() if entry.kind != "folder"}
     app, sifted = sift(found)
-    return Material(app, left_out=left_out | sifted)
+    return Material(app, left_out=dict(sorted(left_out.items())) | sifted)
 
 
 def _file(entry: Entry, blobs: Blobs) -> File:

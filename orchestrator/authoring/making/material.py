@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
+from orchestrator.formats import decoded
 from orchestrator.task.spec import Turn
 
 PICTURES = {".png": "image/png", ".jpg": "image/jpeg", ".gif": "image/gif", ".webp": "image/webp"}
@@ -54,9 +55,8 @@ def contents(source: Source) -> dict[str, bytes]:
 
 def as_text(data: bytes) -> str:
     """Empty for a binary file."""
-    if data.startswith((b"\xff\xfe", b"\xfe\xff")):
-        return data.decode("utf-16", errors="replace")
-    return "" if b"\0" in data[:8000] else data.decode("utf-8-sig", errors="replace")
+    text = decoded(data, "replace")
+    return "" if "\0" in text[:8000] else text
 
 
 def whole_characters(text: str) -> str:

@@ -5,12 +5,13 @@ from typing import Any
 
 from pydantic import Field
 
-from orchestrator.canvas.rest import read_bytes
+from orchestrator.canvas.rest import MAX_BYTES
 from orchestrator.errors import BadInput
-from orchestrator.formats import Model, decode_text, parse_json
+from orchestrator.formats import Model, decode_text, parse_json, read_bytes
 from orchestrator.grading.canvas.evidence import DESIGN, HTML
 from orchestrator.task.folder import Task
 from orchestrator.task.samples import Sample, choose_sample
+from orchestrator.tree.saved import unwrapped
 from orchestrator.trial.plan import HandedIn
 
 CALLS = "calls.jsonl"
@@ -39,7 +40,9 @@ def handed(handed_in: HandedIn, task: Task) -> tuple[str, bytes]:
     if handed_in.kind == "sample":
         files = files_of(choose_sample(task, handed_in.path))
     else:
-        files = {name: read_bytes(path) for name in _FORMS if (path := Path(handed_in.path, name)).is_file()}
+        folder = unwrapped(Path(handed_in.path), lambda one: any((one / name).exists() for name in _FORMS))
+        paths = {name: path for name in _FORMS if (path := folder / name).exists()}
+        files = {name: read_bytes(path, MAX_BYTES, "Hand in one frame.") for name, path in paths.items()}
     if not files:
         raise BadInput(f"{handed_in.path}: it has none of {', '.join(_FORMS)}. Add one.")
     return next(iter(files.items()))

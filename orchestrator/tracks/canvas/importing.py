@@ -2,7 +2,6 @@
 
 import csv
 import io
-import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -10,10 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from orchestrator.canvas.brief import BASE, DESIGNER, PICTURE, TARGET
-from orchestrator.canvas.rest import read_bytes, read_page
+from orchestrator.canvas.rest import read_page
 from orchestrator.errors import BadInput
-from orchestrator.formats import Model, read_text
-from orchestrator.task.writing import as_yaml, write_task
+from orchestrator.formats import Model, json_value, read_text
+from orchestrator.task.writing import as_yaml, plain_source, write_task
+from orchestrator.tree.saved import unwrapped
 
 GROUPS = {"task-1": "attribute-update", "task-2": "component-insertion", "task-3": "mode-change"}
 CRITERIA = [
@@ -47,8 +47,7 @@ class _Case:
 
 
 def import_all(source: Path, out: Path) -> Iterator[Imported]:
-    roots = [one for one in (source, source / "benchmarks", source / "dataset/benchmarks") if any(one.glob("*_gt"))]
-    if not roots:
+    if not (roots := _roots(unwrapped(source, lambda folder: bool(_roots(folder))))):
         raise BadInput(f"{source}: CANVAS is not here. Name the folder that holds replication_gt or modification_gt.")
     folders = {roots[0] / "replication_gt": "replication"}
     folders |= {roots[0] / "modification_gt" / name: condition for name, condition in GROUPS.items()}
@@ -67,12 +66,12 @@ def import_all(source: Path, out: Path) -> Iterator[Imported]:
             yield Imported(**where, task=name, warning=warning)
 
 
+def _roots(folder: Path) -> list[Path]:
+    return [one for one in (folder, folder / "benchmarks", folder / "dataset/benchmarks") if any(one.glob("*_gt"))]
+
+
 def _object(text: str, where: str) -> dict[str, Any]:
-    try:
-        value = json.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise BadInput(f"{where}: not valid JSON ({error}). Get the file again.") from error
-    if not isinstance(value, dict):
+    if not isinstance(value := json_value(text, where), dict):
         raise BadInput(f"{where}: should be keys with values. Get the file again.")
     return value
 
@@ -116,7 +115,8 @@ def _task(case: _Case, told: Any, paths: dict[str, list[str]]) -> tuple[str, dic
         keys = [f"{prefix}{mark}{case.name}" for prefix in (group, group.replace("-", "")) for mark in "-_/"]
         if tools := next(filter(None, map(paths.get, [*keys, case.name])), None):
             files[DESIGNER] = as_yaml({"format": 1, "tools": list(dict.fromkeys(tools))})
-    nodes = [node for path in trees.values() for node in read_page(read_bytes(path), path).walk()]
+    designs = {name: plain_source(path) for name, path in trees.items()}
+    nodes = [node for name, path in trees.items() for node in read_page(designs[name], path).walk()]
     is_bare = any(one.type == "VECTOR" and not (one.fill_geometry or one.stroke_geometry) for one in nodes)
     name = f"canvas-{case.condition.partition('-')[0]}-{case.name}"
     spec = {
@@ -127,6 +127,10 @@ def _task(case: _Case, told: Any, paths: dict[str, list[str]]) -> tuple[str, dic
         "limits": _LIMITS,
         "request": request,
     }
-    files |= {"task.yaml": as_yaml(spec), "hidden/criteria.yaml": as_yaml({"format": 1, "criteria": CRITERIA}), **trees}
+    files |= {
+        "task.yaml": as_yaml(spec),
+        "hidden/criteria.yaml": as_yaml({"format": 1, "criteria": CRITERIA}),
+        **designs,
+    }
     warning = "Its vectors have no path data, so they are not drawn." if is_bare and BASE in trees else None
     return name, files, warning

@@ -1,6 +1,6 @@
 """Work that was done elsewhere, as the work folder that it stands for."""
 
-import posixpath
+import os
 from collections import Counter
 from pathlib import Path
 
@@ -8,34 +8,100 @@ from orchestrator.errors import BadInput
 from orchestrator.task.folder import Task
 from orchestrator.task.samples import Sample, choose_sample
 from orchestrator.tree import diff
-from orchestrator.tree.entries import Entry, LeftOut, Tree, parents, spell, unspell
-from orchestrator.tree.folders import Snapshot, read_folder
+from orchestrator.tree.entries import Blobs, Entry, LeftOut, Tree, parents, spell, unspell
+from orchestrator.tree.folders import Room, Snapshot, read_folder
 from orchestrator.tree.ignore import Ignore
+from orchestrator.tree.patch import apply_patch
+from orchestrator.tree.saved import composed, has_only_crlf, path_in, unwrapped, with_lf
 from orchestrator.trial.plan import HandedIn
+
+_MAX_TEXT_BYTES = 64 << 20
+_ROOM = Room("Name the app's own folder, or list what it does not need under ignore in task.yaml.")
 
 
 def taken(handed_in: HandedIn, task: Task, original: Tree) -> Snapshot:
     path, blobs, ignored = Path(handed_in.path), task.visible.blobs, task.spec.work_folder.ignored
     if handed_in.kind == "workspace":
-        after = read_folder(path, blobs, ignored)
-        _check_is_the_app(path, after.tree, original)
+        after = _workspace(path, task, original)
     elif handed_in.kind == "sample":
         after = _without_ignored(_laid_over(original, choose_sample(task, handed_in.path)), ignored)
     elif diff.git_is_installed():
-        after = _without_ignored(diff.apply_patch(path, original, blobs), ignored)
+        after = _without_ignored(apply_patch(path, original, blobs), ignored)
     else:
         raise BadInput("--patch needs git. Install it, or use --workspace.")
     tree = {name: _in_original_mode(entry, original.get(name)) for name, entry in after.tree.items()}
     return Snapshot(tree, after.left_out)
 
 
+def _workspace(path: Path, task: Task, original: Tree) -> Snapshot:
+    files, blobs = [unspell(name) for name, entry in original.items() if entry.kind == "file"], task.visible.blobs
+    path = unwrapped(path, lambda folder: any(os.path.lexists(folder / name) for name in files))
+    found = read_folder(path, blobs, task.spec.work_folder.ignored, _ROOM)
+    tree = _in_original_names(found.tree, original)
+    _check_is_the_app(path, tree, original)
+    # A command task may well be about line ends, links or modes.
+    if task.spec.app:
+        tree = _with_programs(_with_links(_with_line_ends(tree, original, blobs), original, blobs), original)
+    return Snapshot(tree, found.left_out)
+
+
+def _in_original_names(tree: Tree, original: Tree) -> dict[str, Entry]:
+    """A name that differs from the app's only in how its accents are stored is the app's."""
+    lost = {composed(path): path for path in original if path not in tree}
+    names: dict[str, str] = {}
+    for path in sorted(tree):
+        parent, slash, name = path.rpartition("/")
+        moved = names.get(parent, parent) + slash + name
+        names[path] = moved if path in original else lost.pop(composed(path), moved)
+    return {names[path]: entry for path, entry in tree.items()}
+
+
+def _with_line_ends(tree: Tree, original: Tree, blobs: Blobs) -> dict[str, Entry]:
+    """Undoes a checkout with autocrlf, which shows in a file that has changed in its line ends alone."""
+    plain, was_converted = {}, False
+    for path, entry in tree.items():
+        old = original.get(path)
+        if entry.kind != "file" or (old and old.sha256 == entry.sha256) or entry.size > _MAX_TEXT_BYTES:
+            continue
+        if has_only_crlf(content := blobs.read(entry)) and not (old and old.sha256 and b"\r\n" in blobs.read(old)):
+            plain[path] = blobs.add(with_lf(content), entry.mode)
+            was_converted |= bool(old and old.sha256 == plain[path].sha256)
+    return {**tree, **plain} if was_converted else dict(tree)
+
+
+def _with_links(tree: Tree, original: Tree, blobs: Blobs) -> dict[str, Entry]:
+    """Git on Windows writes a link as a file that holds its target."""
+
+    def stands_for(entry: Entry | None, target: str) -> bool:
+        return bool(
+            entry and entry.kind == "file" and entry.size <= len(target.encode()) and spell(blobs.read(entry)) == target
+        )
+
+    return {
+        **tree,
+        **{path: old for path, old in original.items() if old.target and stands_for(tree.get(path), old.target)},
+    }
+
+
+def _with_programs(tree: Tree, original: Tree) -> dict[str, Entry]:
+    """Windows and many archives make every file a program, or none."""
+    if len({entry.mode for entry in tree.values() if entry.kind == "file"}) > 1:
+        return dict(tree)
+    modes = {path: old.mode for path, old in original.items() if old.kind == "file"}
+    return {
+        path: entry.model_copy(update={"mode": modes[path]}) if entry.kind == "file" and path in modes else entry
+        for path, entry in tree.items()
+    }
+
+
 def _laid_over(original: Tree, sample: Sample) -> Tree:
-    deleted = {spell(posixpath.normpath(path)) for path in sample.spec.deletes}
-    if unknown := sorted(deleted - original.keys()):
+    found = {name: path_in(original, name) for name in sample.spec.deletes}
+    if unknown := [name for name, path in found.items() if not path]:
         where = f"hidden/samples/{sample.name}/sample.yaml"
         raise BadInput(f'{where}: deletes: the app has no "{unknown[0]}". Give a path inside its work folder.')
+    deleted = set(found.values())
     kept = {path: entry for path, entry in original.items() if deleted.isdisjoint((path, *parents(path)))}
-    return {**kept, **sample.files.tree}
+    return {**kept, **_in_original_names(sample.files.tree, original)}
 
 
 def _in_original_mode(entry: Entry, original: Entry | None) -> Entry:

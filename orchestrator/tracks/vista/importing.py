@@ -11,9 +11,10 @@ from orchestrator.formats import Model, read_text
 from orchestrator.task import design as key
 from orchestrator.task.design import Annotation, Design, Page
 from orchestrator.task.spec import COMPOSE
-from orchestrator.task.writing import as_yaml, write_task
+from orchestrator.task.writing import as_yaml, plain_source, write_task
 from orchestrator.tracks.vista.source import SourceApp
 from orchestrator.tracks.vista.track import INPUTS
+from orchestrator.tree.saved import unwrapped
 
 CONDITIONS = {
     "c0": "c0",
@@ -63,14 +64,17 @@ class ImportedApp(Model):
 
 
 def find_apps(source: Path) -> list[Path]:
-    for root in (source / "tasks", source):
-        if apps := [
-            path.parent
-            for path in root.glob("*/manifest.json")
-            if re.fullmatch(r"\d+_[\w-]+", path.parent.name, re.ASCII)
-        ]:
-            return sorted(apps, key=lambda path: int(path.name.partition("_")[0]))
+    if apps := _apps_in(unwrapped(source, lambda folder: bool(_apps_in(folder)))):
+        return sorted(apps, key=lambda path: int(path.name.partition("_")[0]))
     raise BadInput(f"{source}: no app of VISTA is here. Name a copy of its repository, which holds tasks/4_forum.")
+
+
+def _apps_in(folder: Path) -> list[Path]:
+    for root in (folder / "tasks", folder):
+        found = (path.parent for path in root.glob("*/manifest.json"))
+        if apps := [app for app in found if re.fullmatch(r"\d+_[\w-]+", app.name, re.ASCII)]:
+            return apps
+    return []
 
 
 def name_of(app: Path) -> str:
@@ -130,7 +134,7 @@ def _files(name: str, app: SourceApp, design: Design, condition: str) -> Iterato
     endings = [".png"] * (condition != "c0") + ["_structure-only.json"] * (condition in ("c3", "c4"))
     given = [app.folder / "pages" / f"{page.key}{ending}" for page in design.pages for ending in endings]
     given = [path for path in given if path.name.removesuffix(".png") not in app.missing]
-    yield from ((f"inputs/pages/{path.name}", path) for path in given)
+    yield from ((f"inputs/pages/{path.name}", plain_source(path) if path.suffix == ".json" else path) for path in given)
     if lacking := [page for page in app.missing if endings]:
         request += f"\n\nThere is no picture of these pages: {', '.join(lacking)}.\n"
     if not endings:

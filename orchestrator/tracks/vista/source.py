@@ -8,25 +8,26 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
-from PIL import Image, UnidentifiedImageError
+from PIL import Image
 from pydantic import BaseModel, ConfigDict, Field, RootModel, ValidationError
 
 from orchestrator.errors import BadInput
-from orchestrator.formats import decode_text, explain, parse_json
+from orchestrator.formats import explain, parse_json
 from orchestrator.grading.vista.addresses import slug
+from orchestrator.handout.pictures import TooLarge, check_size, opened
 from orchestrator.task.design import Anchor, Annotation, Box, Design, Page, Phrase, Subtype, Type
+from orchestrator.task.writing import plain_source, read_source
 
 M = TypeVar("M", bound=BaseModel)
 
 ANNOTATIONS = "_human_interaction_annotation.json"
-_MAX_BYTES = 256 << 20
 _MAX_WORDS = 6
 # Numbers, addresses and filler are sample data, which an app may well make up for itself.
 _NOT_FIXED = re.compile(r"(?i)[\d@]|lorem|ipsum|www\.|https?:")
 
 
 class _Theirs(BaseModel):
-    model_config = ConfigDict(frozen=True, allow_inf_nan=False, defer_build=True)
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False, coerce_numbers_to_str=True, defer_build=True)
 
 
 class _Rectangle(_Theirs):
@@ -94,15 +95,7 @@ class _Layer(_Theirs):
 
 
 def _read(path: Path, model: type[M]) -> M:
-    return parse_json(_text(path), model, path)
-
-
-def _text(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            return decode_text(file.read(_MAX_BYTES), path)
-    except OSError as error:
-        raise BadInput(f"{path}: cannot be read ({error.strerror}). Get the whole data set.") from error
+    return parse_json(plain_source(path), model, path)
 
 
 @dataclass
@@ -115,7 +108,7 @@ class SourceApp:
 
     def design(self) -> Design:
         keys = [one.png.removesuffix(".png") for one in _read(self.folder / "manifest.json", _Manifest).root]
-        marked = {path.name.removesuffix(ANNOTATIONS) for path in self.folder.glob(f"interaction/*{ANNOTATIONS}")}
+        marked = {path.name.removesuffix(ANNOTATIONS) for path in self.folder.glob(f"interaction/[!.]*{ANNOTATIONS}")}
         anchors = _read(self.folder / f"{self.folder.name}_anchors.json", _Anchors).anchors
         if unlisted := sorted((marked | anchors.keys()) - set(keys)):
             raise BadInput(f"{self.folder / 'manifest.json'}: it lacks the page {unlisted[0]}. Add it.")
@@ -151,10 +144,14 @@ class SourceApp:
             annotations=tuple(_annotation(one, scale) for one in (marked.annotations if marked else ())),
             anchors=tuple(Anchor(annotation=one.ann_id, testid=one.testid) for one in anchors),
         )
+        path = self.folder / "pages" / f"{key}.png"
         try:
-            with Image.open(self.folder / "pages" / f"{key}.png") as picture:
-                self.pictures[key] = picture.convert("RGB").resize((page.width, page.height), reducing_gap=1)
-        except (OSError, UnidentifiedImageError, SyntaxError, ValueError, Image.DecompressionBombError):
+            check_size(page.width, page.height)
+            picture = opened(read_source(path) if path.exists() else b"")
+            self.pictures[key] = picture.convert("RGB").resize((page.width, page.height), reducing_gap=1)
+        except TooLarge as error:
+            raise BadInput(f"{path}: {error}. Check that it is the data set's own file.") from error
+        except (OSError, SyntaxError, ValueError):
             self.missing.append(key)
             return page
         return page.model_copy(update={"picture": f"hidden/pages/{number:02}.jpg"})
