@@ -16,6 +16,10 @@ def main(argv: list[str] | None = None) -> int:
         # A page's text must not stop a result from being printed in an ASCII locale.
         sys.stdout.reconfigure(errors="backslashreplace")
     parser = make_parser()
+    if "_ARGCOMPLETE" in os.environ:
+        from orchestrator.cli.completion import complete
+
+        complete(parser)
     arguments = parser.parse_args(argv)
     if arguments.name is None:
         parser.print_help()

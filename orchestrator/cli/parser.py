@@ -132,6 +132,9 @@ def make_parser() -> argparse.ArgumentParser:
 
     command("doctor", "machine:doctor", "check that this machine can run trials")
 
+    completion = command("completion", "completion:script", "print a script that completes commands, flags and names")
+    completion.add_argument("shell", choices=("bash", "zsh", "fish"))
+
     clean = command("clean", "machine:clean", "remove what killed runs left behind")
     clean.add_argument("--all", action="store_true", help="also remove the cached images and harnesses")
     clean.add_argument("--dry-run", action="store_true", help="only list it")
