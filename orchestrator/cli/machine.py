@@ -14,7 +14,7 @@ from orchestrator.cli.summary import coloured
 from orchestrator.cli.terminal import Terminal
 from orchestrator.errors import BadInput, Fault
 from orchestrator.gateway.providers import find_provider, split_model
-from orchestrator.sandbox import cleanup
+from orchestrator.sandbox import cleanup, client, scratch
 from orchestrator.sandbox.engine import Engine
 from orchestrator.settings import Settings, load_settings
 
@@ -45,23 +45,28 @@ async def _check_engine() -> list[Check]:
     except Fault as fault:
         return [Check("engine", "fail", str(fault))]
     info = engine.info
-    lacking = [name for name in ("MemoryLimit", "PidsLimit", "CpuCfsQuota") if not info.get(name)]
     has_browser = any("orchestrate/browser" in name for item in cached for name in item.names)
     size = f"{info['NCPU']} CPUs, {info['MemTotal'] / _GB:.0f} GB"
     return [
         Check(
             "engine",
             "ok" if info["OSType"] == "linux" else "fail",
-            f"{engine.name}, {info['OSType']}/{engine.architecture}, {size}",
+            f"{engine.name}, {info['OSType']}/{engine.architecture}, {size}, at {client.address()}",
         ),
-        Check("limits", "warn", f"The engine cannot enforce {', '.join(lacking)}. Enable those cgroup controllers.")
-        if lacking
-        else Check("limits", "ok", "memory, CPU and processes can be limited"),
+        _check_limits(engine),
         Check("images", "ok", "built" if has_browser else "not built yet; the first run takes a few minutes"),
         Check("leftovers", "warn", f"{len(left)} from killed runs. Run `orchestrate clean`.")
         if left
         else Check("leftovers", "ok", "none"),
     ]
+
+
+def _check_limits(engine: Engine) -> Check:
+    try:
+        engine.require_limits()
+    except Fault as fault:
+        return Check("limits", "fail", str(fault))
+    return Check("limits", "ok", "memory, CPU and processes can be limited")
 
 
 def _check_host() -> list[Check]:
@@ -131,6 +136,7 @@ async def _clean(everything: bool, dry_run: bool) -> tuple[list[cleanup.Item], l
             found += await cleanup.cached(engine)
         if dry_run:
             return found, []
+        scratch.clear_abandoned()
         for name in ("checked", "handouts", "used", "unzipped") if everything else ():
             shutil.rmtree(locations.cache() / name, ignore_errors=True)
         return found, await cleanup.remove(engine, found)

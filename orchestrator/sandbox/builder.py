@@ -12,11 +12,13 @@ from typing import Any
 from orchestrator.capped import CappedLog, last_lines
 from orchestrator.errors import Fault, OrchestrateError
 from orchestrator.progress import Progress
-from orchestrator.sandbox.engine import Engine, engine_fault, new_client
+from orchestrator.sandbox.client import new_client
+from orchestrator.sandbox.engine import Engine, engine_fault
 from orchestrator.tree.archive import write_archive
 from orchestrator.tree.folders import Files
 
 _PROXIES = ("HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY", "http_proxy", "https_proxy", "no_proxy")
+_STEP = re.compile(r"Step |(\[\d+/\d+\] )?STEP ")
 
 
 class BuildFailed(OrchestrateError):
@@ -29,7 +31,7 @@ async def _follow(engine: Engine, start: Callable[[Any], Iterable[Any]], show: C
     log = CappedLog(20_000)
 
     def follow() -> None:
-        with new_client() as api:
+        with new_client(engine.api.api_version) as api:
             api.hooks["response"].append(lambda response, **_: responses.append(response))
             for event in start(api):
                 if "error" in event:
@@ -70,7 +72,7 @@ async def build(
     engine: Engine, context: Files, tag: str, network: str | None, arguments: Mapping[str, str], progress: Progress
 ) -> None:
     def show(text: str) -> None:
-        if text.startswith("Step ") and " : LABEL " not in text:
+        if _STEP.match(text) and ": LABEL " not in text:
             progress.say(f"  {' '.join(text.split())[:100]}")
         elif text.strip():
             progress.activity(text.strip().splitlines()[-1])

@@ -4,7 +4,6 @@ import asyncio
 import contextlib
 import shutil
 import subprocess
-import tempfile
 from pathlib import Path
 
 from orchestrator.capped import last_lines
@@ -13,6 +12,7 @@ from orchestrator.progress import Progress
 from orchestrator.sandbox import builder, labels
 from orchestrator.sandbox.dockerfile import qualified
 from orchestrator.sandbox.engine import Engine
+from orchestrator.sandbox.scratch import scratch_folder
 from orchestrator.settings import EngineSettings
 
 RELEASE = "bookworm"
@@ -37,8 +37,8 @@ async def debian_image(engine: Engine, settings: EngineSettings, progress: Progr
                 f"you can reach, or leave it unset and install mmdebstrap to make one from your mirror. ({error})",
             ) from error
     progress.say("No image registry answers. Making a Debian image from the package mirror.")
-    with tempfile.TemporaryDirectory(prefix="orchestrate-") as folder:
-        archive = Path(folder) / "debian.tar"
+    with scratch_folder() as folder:
+        archive = folder / "debian.tar"
         await _bootstrap(archive, [settings.debian_mirror] if settings.debian_mirror else _host_mirrors(), progress)
         repository, tag = FROM_MIRROR.split(":")
         changes = [f"LABEL {labels.KIND}=cache"]

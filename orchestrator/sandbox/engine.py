@@ -2,24 +2,26 @@
 
 import asyncio
 import contextlib
+import os
+import shutil
 import uuid
 from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any, ParamSpec, TypeVar
 
-import docker
 import docker.errors
 import requests
 import urllib3
 
 from orchestrator.errors import Fault
-from orchestrator.sandbox import labels
+from orchestrator.sandbox import client, labels
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
 _FAILURES = (docker.errors.DockerException, requests.RequestException, urllib3.exceptions.HTTPError)
+_LIMITS = {"MemoryLimit": "memory", "PidsLimit": "processes", "CpuCfsQuota": "CPU"}
 
 
 class Missing(Fault):
@@ -48,8 +50,24 @@ async def to_the_end(future: "asyncio.Future[T]", interrupt: Callable[[], None] 
         raise
 
 
-def new_client() -> Any:
-    return docker.from_env(timeout=300, max_pool_size=32).api
+def _silence(error: BaseException) -> Fault:
+    """Why no engine answered, and the step to take."""
+    where = "DOCKER_HOST"
+    with contextlib.suppress(docker.errors.DockerException):
+        where = client.address()
+    while cause := error.__cause__ or error.__context__:
+        error = cause
+    if where.startswith("ssh://"):
+        fix = f"See that `ssh {where} docker version` works without asking anything"
+    elif not where.startswith("unix://"):
+        fix = "Check DOCKER_HOST, DOCKER_TLS_VERIFY and DOCKER_CERT_PATH"
+    elif isinstance(error, PermissionError):
+        fix = "Add your user to the group that owns that socket, and log in again"
+    elif shutil.which("podman") and not os.environ.get("DOCKER_HOST"):
+        fix = "Start Docker, or start Podman's service: podman system service --time 0 &"
+    else:
+        fix = "Start Docker or Podman, or set DOCKER_HOST"
+    return Fault("engine", f"No Docker engine answers at {where} ({error}). {fix}{'' if fix.endswith('&') else '.'}")
 
 
 class Engine:
@@ -64,20 +82,37 @@ class Engine:
     @contextlib.asynccontextmanager
     async def connect(cls) -> AsyncIterator["Engine"]:
         try:
-            api = await asyncio.to_thread(new_client)
-        except _FAILURES as error:
-            denied = "Permission denied" in str(error)
-            fix = "Add your user to the docker group" if denied else "Start Docker or Podman, or set DOCKER_HOST"
-            raise Fault("engine", f"No Docker engine answers. {fix}. ({error})") from error
+            api = await asyncio.to_thread(client.new_client)
+        except (*_FAILURES, OSError, ValueError) as error:
+            raise _silence(error) from error
         with api, ThreadPoolExecutor(32, "engine") as threads:
             engine = cls(api, threads)
             engine.info, engine.version = await asyncio.gather(engine.call(api.info), engine.call(api.version))
             yield engine
 
     @property
+    def is_podman(self) -> bool:
+        return any("podman" in part.get("Name", "").lower() for part in self.version.get("Components") or ())
+
+    @property
+    def is_rootless(self) -> bool:
+        return "name=rootless" in (self.info.get("SecurityOptions") or ())
+
+    @property
     def name(self) -> str:
-        is_podman = any("podman" in part.get("Name", "").lower() for part in self.version.get("Components") or ())
-        return f"{'Podman' if is_podman else 'Docker'} {self.version['Version']}"
+        return f"{'Podman' if self.is_podman else 'Docker'} {self.version['Version']}{' rootless' * self.is_rootless}"
+
+    def require_limits(self) -> None:
+        """An engine that cannot enforce a limit drops it, with at most a warning."""
+        # Podman reports what the kernel has, also where it has no right to use it.
+        has_no_cgroups = self.is_rootless and self.info.get("CgroupVersion") == "1"
+        if lacking := [what for key, what in _LIMITS.items() if has_no_cgroups or not self.info.get(key)]:
+            fix = "Use cgroup v2 and delegate" if self.is_rootless else "Enable"
+            raise Fault(
+                "engine",
+                f"{self.name} cannot limit a container's {', '.join(lacking)}, so no trial runs on it. "
+                f"{fix} the cgroup controllers memory, pids and cpu, or set DOCKER_HOST to another engine.",
+            )
 
     @property
     def architecture(self) -> str:

@@ -25,6 +25,7 @@ from orchestrator.tree.folders import Files, under
 
 RELAY = "/orchestrate/bin/relay"
 HARNESS = "/orchestrate/harness"
+_NO_PROGRAM = "/orchestrate/nothing"
 _OURS = "orchestrate/"
 _BUNDLED = ("debian", "base", "web", "postgres", "browser", "relay", "installer")
 
@@ -63,8 +64,10 @@ async def _only_builder(name: str) -> AsyncIterator[None]:
 
 class Images:
     def __init__(self, engine: Engine, settings: EngineSettings, blobs: Blobs, progress: Progress) -> None:
+        engine.require_limits()
         self._engine, self._settings, self._blobs, self._progress = engine, settings, blobs, progress
         self._ours: dict[str, Image] = {}
+        self._filled: set[str] = set()
         self._has_grown = False
 
     async def trim(self, needed_since: float) -> None:
@@ -185,17 +188,32 @@ class Images:
         return await self.build("sandbox", Files(tree, self._blobs), "task" if ignore is not None or also else "engine")
 
     async def volume(self, image: Image) -> str:
-        """A volume that holds the image's harness folder. The engine fills it when a container is created."""
+        """A volume that holds the image's harness folder. The engine fills it when it is first mounted."""
         engine, api = self._engine, self._engine.api
         name = cache.harness_volume(image.id)
         async with _only_builder(name):
             with contextlib.suppress(Missing):
                 await engine.call(api.inspect_volume, name)
-                return name
+                # Podman fills it in a second step, before which a run may have been killed.
+                if name in self._filled or not engine.is_podman:
+                    return name
             mount = Mount(HARNESS, name, labels={labels.KIND: "cache"})
             config = api.create_host_config(mounts=[mount], network_mode="none")
             filler = await engine.call(
-                api.create_container, image.id, ["-"], labels=engine.labels("filler"), host_config=config
+                api.create_container, image.id, [_NO_PROGRAM], labels=engine.labels("filler"), host_config=config
             )
-            await engine.call(api.remove_container, filler["Id"])
+            try:
+                if engine.is_podman:
+                    await self._mount(filler["Id"])
+            finally:
+                await engine.call(api.remove_container, filler["Id"], force=True)
+            self._filled.add(name)
         return name
+
+    async def _mount(self, filler: str) -> None:
+        """A start mounts the volumes, and then fails for want of a program."""
+        try:
+            await self._engine.call(self._engine.api.start, filler)
+        except Fault as fault:
+            if _NO_PROGRAM not in str(fault):
+                raise

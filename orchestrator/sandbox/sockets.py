@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import select
 import socket
 import ssl
 import struct
@@ -86,7 +87,16 @@ class Attachment:
 
 
 async def streams_of(attached: Any) -> tuple[asyncio.StreamReader, asyncio.StreamWriter]:
-    return await asyncio.open_connection(sock=_plain_socket(attached), limit=1 << 20)
+    """Takes over what the SDK returns: a TLS connection as it is, and any other in a wrapper."""
+    connection, response = getattr(attached, "_sock", attached), attached._response
+    loop, reader = asyncio.get_running_loop(), asyncio.StreamReader(limit=1 << 20)
+    # Output that came together with the reply's head is in the SDK's buffer.
+    connection.setblocking(False)
+    with contextlib.suppress(OSError):
+        reader.feed_data(response.raw._fp.fp.read1())
+    plain = _plain_socket(connection, response)
+    transport, protocol = await loop.create_connection(lambda: asyncio.StreamReaderProtocol(reader), sock=plain)
+    return reader, asyncio.StreamWriter(transport, protocol, reader, loop)
 
 
 async def outputs(reader: asyncio.StreamReader) -> AsyncIterator[tuple[bool, bytes]]:
@@ -97,26 +107,44 @@ async def outputs(reader: asyncio.StreamReader) -> AsyncIterator[tuple[bool, byt
             yield channel != 1, await reader.readexactly(size)
 
 
-def _plain_socket(attached: Any) -> socket.socket:
-    """The SDK returns a different kind of object for each way of reaching an engine."""
-    connection = getattr(attached, "_sock", attached)
-    connection.settimeout(None)
-    if isinstance(connection, socket.socket) and not hasattr(connection, "cipher"):
-        plain = connection.dup()
-        attached._response.close()
-        connection.close()
-        return plain
-    # TLS and SSH connections cannot join the event loop, so threads carry their bytes.
-    ours, theirs = socket.socketpair()
+def _plain_socket(connection: socket.socket, response: Any) -> socket.socket:
+    if isinstance(connection, ssl.SSLSocket):
+        # An event loop takes over no TLS session that has begun, so a thread carries its bytes.
+        ours, theirs = socket.socketpair()
+        threading.Thread(target=_carry, args=(connection, theirs, response), daemon=True).start()
+        return ours
+    plain = connection.dup()
+    response.close()
+    connection.close()
+    return plain
 
-    def carry(source: Any, sink: Any) -> None:
-        with contextlib.suppress(OSError):
-            while data := source.recv(MAX_FRAME):
-                sink.sendall(data)
-        with contextlib.suppress(OSError):
-            sink.shutdown(socket.SHUT_RDWR)
-        attached.close()
 
-    for ends in ((connection, theirs), (theirs, connection)):
-        threading.Thread(target=carry, args=ends, daemon=True).start()
-    return ours
+def _carry(remote: ssl.SSLSocket, local: socket.socket, response: Any) -> None:
+    """Both ways in one thread, since two that use a TLS session at once corrupt it."""
+    other: dict[socket.socket, socket.socket] = {remote: local, local: remote}
+    owed = dict.fromkeys(other, b"")
+    with contextlib.closing(response), remote, local, contextlib.suppress(OSError):
+        for one in other:
+            one.setblocking(False)
+        is_sending = True
+        while True:
+            has_moved = False
+            for source, sink in other.items():
+                with contextlib.suppress(BlockingIOError, ssl.SSLWantReadError, ssl.SSLWantWriteError):
+                    if not owed[sink] and (source is remote or is_sending):
+                        owed[sink] = source.recv(MAX_FRAME)
+                        if not owed[sink] and source is remote:
+                            return
+                        if not owed[sink]:
+                            is_sending = False
+                            # SSLSocket's own method would drop the session, and with it the reply.
+                            socket.socket.shutdown(remote, socket.SHUT_WR)
+                    if owed[sink]:
+                        owed[sink], has_moved = owed[sink][sink.send(owed[sink]) :], True
+            if not has_moved:
+                waiting = select.poll()
+                for one in other:
+                    reads = not owed[other[one]] and (one is remote or is_sending)
+                    if events := select.POLLIN * reads | select.POLLOUT * bool(owed[one]):
+                        waiting.register(one, events)
+                waiting.poll()
