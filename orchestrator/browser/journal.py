@@ -10,6 +10,8 @@ from orchestrator.browser.records import Fetch
 from orchestrator.task import steps
 
 MAX_PER_STEP = 100
+# Playwright keeps objects on the host for each message that it hands us.
+_MAX_MESSAGES_PER_STEP = 2000
 
 
 def plain(text: str, limit: int = 500) -> str:
@@ -31,6 +33,7 @@ class Journal:
         self.since_action = Happenings()
         self._since_step = Happenings()
         self.in_flight: set[Request] = set()
+        self._context, self._messages = context, 0
         context.on("page", self._on_page)
         context.on("console", self._on_console)
         context.on("weberror", self._on_error)
@@ -45,6 +48,9 @@ class Journal:
 
     def take(self) -> Happenings:
         taken, self._since_step = self._since_step, Happenings()
+        if self._messages >= _MAX_MESSAGES_PER_STEP:
+            self._context.on("console", self._on_console)
+        self._messages = 0
         return taken
 
     def _note(self, kind: str, item: str | Fetch) -> None:
@@ -60,6 +66,9 @@ class Journal:
         self._note("downloads", plain(download.suggested_filename))
 
     def _on_console(self, message: ConsoleMessage) -> None:
+        self._messages += 1
+        if self._messages == _MAX_MESSAGES_PER_STEP:
+            self._context.remove_listener("console", self._on_console)
         if message.type == "error":
             self._note("console_errors", plain(message.text))
 

@@ -1,7 +1,10 @@
 """The five stages. Each saves its output, so a later one can be done again alone."""
 
 import asyncio
+import contextlib
 import platform
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from orchestrator import __version__
@@ -33,7 +36,8 @@ async def up_to_sealing(trial: Trial, lost_usd: float) -> None:
 async def prepare(trial: Trial) -> Setup:
     async with measured(trial, "prepare") as found:
         setup = await trial.inputs.track.prepare(trial)
-        await trial.inputs.method.prepare(bench_of(trial, setup))
+        with _own_bench(trial, setup) as bench:
+            await trial.inputs.method.prepare(bench)
         if trial.inputs.harness or trial.plan.judge != "none":
             await setup.hand_out()
         found.facts = Facts(versions={"orchestrate": __version__, "python": platform.python_version()}) | setup.facts
@@ -61,8 +65,9 @@ async def grade(trial: Trial, setup: Setup) -> None:
         submission = bundle.read_submission()
         if undecided := [one for one in trial.inputs.task.criteria if not bundle.verdict(one.id).exists()]:
             async with convene(trial, len(undecided)) as panel:
-                bench, subject = bench_of(trial, setup, panel), setup.subject(submission)
-                found.facts = await trial.inputs.method.grade(bench, submission, subject, undecided)
+                with _own_bench(trial, setup, panel) as bench:
+                    subject = setup.subject(submission)
+                    found.facts = await trial.inputs.method.grade(bench, submission, subject, undecided)
     await trial.worker.store.keep(bundle, "grade")
 
 
@@ -84,3 +89,9 @@ async def seal(trial: Trial, fault: FaultRecord | None) -> Result:
 def bench_of(trial: Trial, setup: Setup, panel: Panel | None = None) -> Bench[Any]:
     original = setup.subject(Submission())
     return Bench(trial.inputs.task, trial.bundle, original, trial.worker.browser, trial.worker.progress, panel)
+
+
+@contextlib.contextmanager
+def _own_bench(trial: Trial, setup: Setup, panel: Panel | None = None) -> Iterator[Bench[Any]]:
+    with trial.worker.lent_browser() as browser:
+        yield replace(bench_of(trial, setup, panel), browser=browser)

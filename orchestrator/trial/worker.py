@@ -5,7 +5,7 @@ import contextlib
 import shutil
 import time
 import uuid
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -46,6 +46,7 @@ class Worker:
         self._stack = contextlib.AsyncExitStack()
         self._connecting = asyncio.Lock()
         self._containers: Containers | None = None
+        self._idle_browsers: list[Chromium] = []
         self._hall: Hall | None = None
         self._http: aiohttp.ClientSession | None = None
 
@@ -77,7 +78,31 @@ class Worker:
             await self._containers.images.trim(needed_since)
 
     async def browser(self) -> Chromium:
+        """The one for our own pages, which every trial shares."""
         return (await self.containers()).browser
+
+    @contextlib.contextmanager
+    def lent_browser(self) -> Iterator[Callable[[], Awaitable[Chromium]]]:
+        """One that no other trial uses meanwhile, since a submission's page can slow or end a whole browser."""
+        lent: list[Chromium] = []
+
+        async def browser() -> Chromium:
+            containers = await self.containers()
+            if not (lent or self._idle_browsers):
+                self._idle_browsers.append(made := Chromium(containers.engine, containers.images))
+                self._stack.push_async_callback(made.close)
+            if not lent:
+                lent.append(self._idle_browsers.pop())
+            return lent[0]
+
+        try:
+            yield browser
+        finally:
+            self._idle_browsers += lent
+
+    async def close_idle_browsers(self) -> None:
+        for browser in list(self._idle_browsers):
+            await browser.close()
 
     async def hall(self) -> Hall:
         async with self._connecting:

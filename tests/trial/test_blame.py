@@ -365,7 +365,7 @@ async def test_fault_in_grading_is_retried_without_the_agent(trial, task, worker
 @pytest.mark.thorough
 async def test_browser_that_cannot_start_gives_no_score(trial, worker, monkeypatch):
     await trial("true")
-    await (await worker.browser()).close()
+    await worker.close_idle_browsers()
     monkeypatch.setattr("orchestrator.browser.chromium._FLAGS", ("--version",))
     assert_unscored(await trial(FIX), "error", "browser")
 
