@@ -44,7 +44,7 @@ class BatchFolder:
     def earlier_lock(self) -> Lock | None:
         if self.lock.exists():
             return self.read_lock()
-        if self.trials.is_dir() and any(self.trials.iterdir()):
+        if self.trials.is_dir() and any(one.is_dir() for one in self.trials.iterdir()):
             raise BadInput(f"{self.lock} is missing, though the folder has trials. Restore it, or use a new --out.")
         return None
 

@@ -86,8 +86,10 @@ def _lines(folder: BatchFolder, holding: bytes = b"") -> Iterator[Entry]:
         for line in (line for line in file if holding in line):
             try:
                 yield _LINE.validate_json(line)
-            except ValidationError:
-                continue
+            except ValidationError as error:
+                # A damaged line is worked out again. What a newer one says of deleted tries could not be.
+                if any(one["loc"] == ("format",) and str(one["input"]).isdecimal() for one in error.errors()):
+                    raise BadInput(f"{folder.ledger}: a newer release wrote this. Upgrade orchestrate.") from error
 
 
 def deleted_in(folder: BatchFolder) -> list[Entry]:

@@ -15,6 +15,7 @@ _PARTS = {
     "digests.harness": "the harness's folder",
     "digests.files": "files",
 }
+MAX_TRIALS = 1_000_000
 _KEEP = "Put it back, or pass --drop to leave those trials out. Their bundles and their spending are kept."
 
 
@@ -87,6 +88,12 @@ class Lock(Model):
     systems: dict[Name, LockedSystem]
     tasks: dict[Name, LockedTask]
 
+    @model_validator(mode="after")
+    def _can_be_listed(self) -> Self:
+        if problem := too_many(len(self.tasks), len(self.systems), self.attempts):
+            raise ValueError(problem)
+        return self
+
     @property
     def system_names(self) -> list[str]:
         return [name for name, system in self.systems.items() if not system.dropped]
@@ -137,6 +144,8 @@ class Lock(Model):
         if self.shard and list(tasks)[: len(new.tasks)] != list(new.tasks):
             fix = "List new tasks last and drop none, or merge the shards first."
             raise BadInput(f"{where}: tasks: their order has changed, so a new shard would overlap this one. {fix}")
+        if problem := too_many(len(tasks), len(systems), new.attempts):
+            raise BadInput(f"{where}: with what was dropped, {problem}.")
         update = {"tasks": tasks, "systems": systems, "attempts": new.attempts, "budget_usd": new.budget_usd}
         return self.model_copy(update=update)
 
@@ -149,6 +158,11 @@ class Lock(Model):
             changes = _differences(self.systems[name], successor) if successor else []
             gone += [f"systems: {name}: {one}" for one in changes] or [f"systems: {name} is gone"]
         return gone
+
+
+def too_many(tasks: int, systems: int, attempts: int) -> str | None:
+    is_over = max(1, tasks) * max(1, systems) * attempts > MAX_TRIALS
+    return f"it plans more than {MAX_TRIALS:,} trials. Split it into several batches" if is_over else None
 
 
 def _refusal(where: str, problems: list[str], fix: str) -> str:

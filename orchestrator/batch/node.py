@@ -104,14 +104,14 @@ class LocalNode:
     begun = ()
     trouble = None
 
-    def __init__(self, worker: Worker, room: Room) -> None:
-        self._worker, self.room = worker, room
+    def __init__(self, worker: Worker, room: Room, gauge: Gauge | None = None) -> None:
+        self._worker, self.room, self._gauge = worker, room, gauge
         self._starts: list[float] = []
 
     @classmethod
     @contextlib.asynccontextmanager
     async def watched(cls, worker: Worker, gauge: Gauge) -> AsyncIterator["LocalNode"]:
-        node = cls(worker, await gauge.read())
+        node = cls(worker, await gauge.read(), gauge)
 
         async def watch() -> None:
             while True:
@@ -136,6 +136,12 @@ class LocalNode:
         return [self]
 
     async def run(self, errand: Errand) -> Fault | None:
+        fault = await self._try(errand)
+        if self._gauge and fault and fault.cause == "engine":
+            self._gauge.doubts_engine = True
+        return fault
+
+    async def _try(self, errand: Errand) -> Fault | None:
         _ERRAND.set(errand)
         self._starts.append(began := time.time())
         try:

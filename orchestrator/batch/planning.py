@@ -10,7 +10,7 @@ from pathlib import Path
 
 from orchestrator import locations
 from orchestrator.batch.job import Job, SystemSpec, given
-from orchestrator.batch.lock import Lock, LockedSystem, LockedTask, Shard, Slot
+from orchestrator.batch.lock import Lock, LockedSystem, LockedTask, Shard, Slot, too_many
 from orchestrator.bundle.records import Place
 from orchestrator.errors import BadInput
 from orchestrator.formats import read_yaml
@@ -62,6 +62,8 @@ class Planned:
         with _at(f"{path}: tasks"):
             for folder in locations.find_all("task", job.tasks, path.parent):
                 self._add_task(folder)
+        if problem := too_many(len(self._tasks), len(job.systems), job.attempts):
+            raise BadInput(f"{path}: attempts: {problem}.")
         with _at(f"{path}: judge"):
             self._check_judges()
         self._pays_judges = bool(paid([self.judge, self.adversary]))

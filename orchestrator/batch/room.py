@@ -66,10 +66,16 @@ def low_disk(folders: Sequence[Path], min_free_mb: int) -> Hindrance | None:
 class Gauge:
     def __init__(self, worker: Worker, folder: Path, min_free_mb: int) -> None:
         self._worker, self._folder, self._min_free_mb = worker, folder, min_free_mb
+        self.doubts_engine = False
+        """Set this when a trial has met a fault of the engine."""
 
     async def read(self) -> Room:
         try:
             engine = (await self._worker.containers()).engine
+            if self.doubts_engine:
+                # An engine that is shutting down takes no new connection, but answers on an open one to the last.
+                await engine.call(engine.api.get, f"{engine.api.base_url}/_ping", headers={"Connection": "close"})
+                self.doubts_engine = False
             await engine.call(engine.api.ping)
         except Fault as fault:
             return Room(trouble=Hindrance(str(fault), fault.cause))
