@@ -39,18 +39,21 @@ def lease(engine: Engine, since: float) -> None:
 
 
 def release(engine: Engine) -> None:
+    """Those of killed runs go too."""
     _marker("leases", engine.owner).unlink(missing_ok=True)
+    _prune_leases()
 
 
-def _oldest_lease() -> float:
-    times = [time.time()]
+def _prune_leases() -> list[float]:
+    """Returns the times of those that still hold."""
+    times = []
     for path in (locations.cache() / "leases").glob("*"):
         with contextlib.suppress(FileNotFoundError):
             if labels.is_abandoned(path.name, since := path.stat().st_mtime):
                 path.unlink()
             else:
                 times.append(since)
-    return min(times)
+    return times
 
 
 @dataclass(frozen=True)
@@ -107,7 +110,7 @@ async def trim(engine: Engine, cap_gb: float) -> list[Layer]:
     """Returns those that went. Another process may be using or removing the same things."""
     removed = []
     with contextlib.suppress(Fault):
-        for layer in surplus(await _layers(engine), cap_gb * 1e9, _oldest_lease()):
+        for layer in surplus(await _layers(engine), cap_gb * 1e9, min([time.time(), *_prune_leases()])):
             with contextlib.suppress(Fault):
                 await engine.call(engine.api.remove_volume, harness_volume(layer.id))
             with contextlib.suppress(Fault):
