@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import tempfile
 from collections.abc import AsyncIterator
 
 import httpx2
@@ -11,6 +10,7 @@ from pydantic_ai.models import Model
 
 from orchestrator.gateway.sdks import model_for
 from orchestrator.gateway.server import Gateway
+from orchestrator.sandbox.scratch import scratch_folder
 
 # The gateway retries, and gives up on a silent provider, so the client need only outwait it.
 PATIENCE_SECONDS = 3600
@@ -29,7 +29,7 @@ CALL_ERRORS = (
 
 @contextlib.asynccontextmanager
 async def connected(gateway: Gateway) -> AsyncIterator[Model]:
-    with tempfile.TemporaryDirectory(prefix="orchestrate-") as folder:
+    with scratch_folder() as folder:
         socket = f"{folder}/gateway"
         server = await asyncio.get_running_loop().create_unix_server(gateway.server, socket)
         transport = httpx2.AsyncHTTPTransport(uds=socket, verify=False)

@@ -27,6 +27,8 @@ _BYTES_PER_TOKEN = 4
 _DEARER = 2
 # An agent that stops reading must not keep us from the usage at the end of the stream.
 _READER_PATIENCE_SECONDS = 30
+# Nor may it slow our reading until the provider hangs up, which would look like the provider's fault.
+_UNREAD_BYTES = 64 << 20
 
 
 def passed_on(headers: Mapping[str, str], private: frozenset[str]) -> dict[str, str]:
@@ -53,6 +55,8 @@ class Exchange:
         self._status: int | None = None
         self._fault: Fault | None = None
         self._is_free = False
+        self._is_aside = False
+        """For another model, when the named one is known to work. How it fares says nothing about the provider."""
         self._may_be_charged = False
         self._retried: list[str] = []
         self._waited = 0.0
@@ -67,8 +71,9 @@ class Exchange:
         """The call goes ahead only once `announce` has put it on record."""
         if amendment := self._protocol.amend(request.json):
             request = replace(request, body=json.dumps(amendment.request).encode(), json=amendment.request)
+        self._is_aside = not is_declared and self._meter.named_has_answered
         self._meter.forwarded += 1
-        self._meter.in_flight += 1
+        self._meter.in_flight += not self._is_aside
         self._meter.last_activity = self._meter.last_request = time.monotonic()
         self._is_free, self._may_be_charged = request.route.is_free, True
         try:
@@ -76,7 +81,9 @@ class Exchange:
                 self._may_be_charged = False
                 return self.block(402, "This trial may make no more model calls.")
             async with self._upstream.send(request, self._waiting) as reply:
-                return await self._pass_through(reply, amendment.adds if amendment else None)
+                response = await self._pass_through(reply, amendment.adds if amendment else None)
+                self._meter.named_has_answered |= is_declared and self._outcome == "completed"
+                return response
         except Declined as error:
             return self._declined(error, is_declared)
         except Broken as error:
@@ -84,14 +91,14 @@ class Exchange:
             self._hang_up()
             return web.Response(status=502)
         finally:
-            self._meter.in_flight -= 1
+            self._meter.in_flight -= not self._is_aside
 
     @contextlib.contextmanager
     def _waiting(self, reason: Declined) -> Iterator[None]:
         self._retried.append(str(reason.status or "no answer"))
         began = time.monotonic()
         self._may_be_charged = False
-        with self._meter.waiting():
+        with contextlib.nullcontext() if self._is_aside else self._meter.waiting():
             yield
         self._may_be_charged = True
         self._waited += time.monotonic() - began
@@ -100,6 +107,8 @@ class Exchange:
         self._status = 200
         response = web.StreamResponse(headers=passed_on(reply.headers, self._protocol.private_headers))
         events = Events(lambda event: self._protocol.read(event, self._reading), withhold)
+        if self._client.transport:
+            self._client.transport.set_write_buffer_limits(_UNREAD_BYTES)
         with contextlib.suppress(ConnectionError):
             await response.prepare(self._client)
         try:
@@ -176,7 +185,9 @@ class Exchange:
 
     def settle(self) -> Call:
         call, tokens = self._record()
-        self._meter.settle(call, call.usd or call.estimated_usd, tokens, self._fault)
+        self._meter.settle(call, call.usd or call.estimated_usd, tokens)
+        if not self._is_aside:
+            self._meter.take_note(call, self._fault)
         return call
 
     def _record(self) -> tuple[Call, int]:

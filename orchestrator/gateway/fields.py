@@ -22,8 +22,9 @@ def part(value: Json, key: str) -> Json:
 
 
 def text(value: Json, key: str) -> str | None:
+    """Without half characters, which no record can hold."""
     found = value.get(key)
-    return found if isinstance(found, str) else None
+    return found.encode(errors="replace").decode() if isinstance(found, str) else None
 
 
 def count(value: Json, key: str) -> int:
@@ -32,7 +33,7 @@ def count(value: Json, key: str) -> int:
 
 
 def is_count(value: Any) -> bool:
-    return isinstance(value, int) and value >= 0
+    return type(value) is int and 0 <= value < 10**12
 
 
 def error_in(body: bytes) -> Json:

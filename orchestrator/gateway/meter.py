@@ -33,6 +33,7 @@ class Meter:
         self.received = 0
         self.forwarded = 0
         self.in_flight = 0
+        self.named_has_answered = False
         self.last_activity = self.last_request = time.monotonic()
         self.exhausted: Exhausted | None = None
         self.fault: Fault | None = None
@@ -73,12 +74,15 @@ class Meter:
             self.exhausted = Exhausted("limit", f"it reached its limit of {limits.requests} model requests")
         return self.exhausted
 
-    def settle(self, call: Call, usd: float, tokens: int, fault: Fault | None) -> None:
+    def settle(self, call: Call, usd: float, tokens: int) -> None:
         """`usd` and `tokens` are what counts against the caps: an estimate, where the call's own are unknown."""
         self.calls.append(call)
         self._usd += usd
         self._tokens += tokens
         self.last_activity = time.monotonic()
+
+    def take_note(self, call: Call, fault: Fault | None) -> None:
+        """Of what a settled call shows about the provider."""
         if self.given_up:
             return
         if fault:

@@ -23,9 +23,13 @@ from orchestrator.gateway.protocol import WireProtocol
 from orchestrator.gateway.upstream import Request, Upstream
 
 MAX_REQUEST_BYTES = 64 << 20
+# Parsed, each takes up to a hundred bytes of our memory, and every trial waits meanwhile.
+MAX_REQUEST_VALUES = 500_000
 MAX_RECORDED_BYTES = 512 << 20
 # The caps are checked before each call, so this many calls can overshoot them.
 MAX_PARALLEL = 4
+# A call keeps its place after its client has hung up, so the tunnel's limit on connections does not bound these.
+MAX_WAITING = 256
 _DRAIN_SECONDS = 15
 # Wherever a client may put a key. None goes on, whatever the protocol, so no client can choose the account.
 _KEY_HEADERS = frozenset({"authorization", "x-api-key", "x-goog-api-key", "api-key"})
@@ -39,6 +43,17 @@ def _no_repeats(pairs: list[tuple[str, Any]]) -> Json:
     if len(value := dict(pairs)) != len(pairs):
         raise ValueError("a key is repeated")
     return value
+
+
+def _has_too_many_values(body: bytes) -> bool:
+    def marks(text: bytes) -> int:
+        return sum(map(text.count, (b",", b"[", b"{")))
+
+    if marks(body) <= MAX_REQUEST_VALUES:
+        return False
+    # Those inside strings do not count. A value has two strings at most, with its key.
+    parts = body.replace(b"\\\\", b"").replace(b'\\"', b"").split(b'"', 4 * MAX_REQUEST_VALUES)
+    return marks(b"".join(parts[::2])) > MAX_REQUEST_VALUES
 
 
 def _parsed(body: bytes) -> Any:
@@ -100,6 +115,8 @@ class Gateway:
     async def _handle(self, client: web.BaseRequest) -> web.StreamResponse:
         if self.meter.exhausted or self.meter.given_up or self._closing:
             return web.json_response(self.protocol.error(402, "This trial may make no more model calls."), status=402)
+        if len(self._handlers) >= MAX_WAITING:
+            return web.json_response(self.protocol.error(429, "Too many calls are waiting."), status=429)
         # A task of its own, so that the call is metered to its end even if the agent hangs up.
         handler = asyncio.create_task(self._exchange(client))
         self._handlers.add(handler)
@@ -125,6 +142,8 @@ class Gateway:
             return exchange.block(401, "This is not the trial's token.")
         try:
             exchange.sent = await client.clone(client_max_size=MAX_REQUEST_BYTES).read()
+            if _has_too_many_values(exchange.sent):
+                return exchange.block(413, f"The request holds more than {MAX_REQUEST_VALUES:,} values.")
             body = _parsed(exchange.sent)
             exchange.model = protocol.model(route, body) if isinstance(body, dict) else None
             objection = protocol.objection(body) if exchange.model else None

@@ -14,6 +14,8 @@ PROMPT, STDOUT, STDERR = "prompt.md", "stdout.log", "stderr.log"
 TIMES = "stdout.times"
 MAX_LOG_BYTES = 32 << 20
 _MAX_EVENT_BYTES = 1 << 20
+# Of a burst, only the end is searched for the last event. Parsing a flood of short lines would stall every trial.
+_MAX_LINES_AT_ONCE = 1000
 
 
 def _has(event: object, fields: dict[str, str] | None) -> bool:
@@ -68,7 +70,7 @@ class Output:
             self._keep(self._times, f"{self._stdout.size} {now:.3f}\n".encode())
         self._write(self._stdout, data)
         if self._events:
-            *lines, rest = (self._line + data).split(b"\n")
+            *lines, rest = (self._line + data).rsplit(b"\n", _MAX_LINES_AT_ONCE)
             self._line = rest[:_MAX_EVENT_BYTES]
             for line in lines:
                 self._read(line)

@@ -1,55 +1,22 @@
 import asyncio
-import contextlib
 import gzip
 import json
 import time
 from email.utils import formatdate
+from functools import partial
 
 import aiohttp
 import pytest
 
-from orchestrator.gateway.meter import Allowance
-from orchestrator.gateway.providers import PROTOCOLS, find_provider
-from orchestrator.gateway.server import Gateway
-from orchestrator.gateway.upstream import HttpUpstream, retry_after
-from orchestrator.settings import Settings
+from orchestrator.gateway.upstream import retry_after
+from tests.gateway.door import AT_ONCE, REQUEST, open_door
 from tests.support.provider import KEY, USAGE, USD_A_CALL, event, events, silence, status, stream
 from tests.support.watching import all_bytes, until
-
-REQUEST = {"model": "gpt-5.5", "stream": True, "input": "Hello"}
-AT_ONCE = {"retry-after": "0.001"}
-
-
-class Door:
-    def __init__(self, gateway, session, url):
-        self.gateway, self.meter, self.session, self.url = gateway, gateway.meter, session, url
-
-    def open(self, body=REQUEST, path="/v1/responses", method="POST", headers=None):
-        headers = {"authorization": f"Bearer {self.gateway.token}", **(headers or {})}
-        data = body if isinstance(body, bytes) else json.dumps(body)
-        return self.session.request(method, self.url + path, data=data, headers=headers)
-
-    async def call(self, *arguments, **options):
-        async with self.open(*arguments, **options) as response:
-            return response.status, await response.read()
 
 
 @pytest.fixture
 def gateway(provider, tmp_path):
-    @contextlib.asynccontextmanager
-    async def opened(usd=5, requests=50, tokens=None, model="gpt-5.5", **settings):
-        chosen = find_provider("openai", Settings(format=1, providers={"openai": {"attempts": 3, **settings}}))
-        protocol = PROTOCOLS["openai-responses"]
-        async with aiohttp.ClientSession() as session:
-            upstream = HttpUpstream(chosen, protocol, session)
-            gateway = Gateway(protocol, upstream, model, Allowance(usd, requests, tokens), tmp_path / "calls.jsonl")
-            async with (
-                await asyncio.get_running_loop().create_server(gateway.server, "127.0.0.1", 0) as server,
-                gateway.serving(),
-            ):
-                yield Door(gateway, session, f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}")
-
-    return opened
+    return partial(open_door, tmp_path)
 
 
 async def test_call_passes_through_untouched_with_the_token_swapped_for_the_key(gateway, provider, tmp_path):

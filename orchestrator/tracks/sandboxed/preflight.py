@@ -1,8 +1,5 @@
 """Proves that a harness works in a task's image, before any model is paid."""
 
-import tempfile
-from pathlib import Path
-
 from orchestrator.capped import CappedLog, last_lines
 from orchestrator.errors import Fault
 from orchestrator.gateway.meter import Allowance
@@ -17,6 +14,7 @@ from orchestrator.harness.spec import Harness
 from orchestrator.harness.templates import fill_command
 from orchestrator.sandbox.container import Sandbox
 from orchestrator.sandbox.images import HARNESS
+from orchestrator.sandbox.scratch import scratch_folder
 from orchestrator.sandbox.tunnel import Refused
 from orchestrator.task.spec import Limits
 from orchestrator.tracks.sandboxed.place import Place
@@ -51,8 +49,8 @@ async def _complaint(sandbox: Sandbox, argv: list[str]) -> str | None:
 async def _rehearse(sandbox: Sandbox, workdir: str, harness: Harness, model: str, protocol: str) -> str | None:
     """The stand-in has it write a file with its shell tool."""
     script = script_for(harness.spec, workdir, Files({}, harness.files.blobs).plus(_PROOF, b"\0"), (), "Done.")
-    with tempfile.TemporaryDirectory(prefix="orchestrate-") as folder:
-        logs, wire = Path(folder), PROTOCOLS[protocol]
+    with scratch_folder() as logs:
+        wire = PROTOCOLS[protocol]
         gateway = Gateway(wire, StandIn(wire, script), model, Allowance(1, 20), logs / "calls.jsonl")
         async with gateway.serving():
             await run_agent(

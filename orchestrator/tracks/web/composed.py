@@ -1,5 +1,6 @@
 """An app of several services, for grading and for the agent's `app` command."""
 
+import asyncio
 import contextlib
 import time
 from collections import Counter
@@ -111,7 +112,7 @@ class ComposedApp:
     async def built(self) -> AsyncIterator[BuiltServices]:
         app, log, began = self.folder.site.app, CappedLog(LOG_BYTES), time.monotonic()
         with _blaming("build"):
-            plan = read_plan(Workspace(await self.source(), app.workdir))
+            plan = await asyncio.to_thread(read_plan, Workspace(await self.source(), app.workdir))
             _check_front(plan, app)
         async with Builder.open(self.host, self.folder.fetches) as builder:
             with _blaming("build", log):
