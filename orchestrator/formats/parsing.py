@@ -1,6 +1,7 @@
 """From YAML and JSON to values. What would be lost or cut in silence is refused."""
 
 import re
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -25,32 +26,33 @@ def read_yaml(path: Path, model: type[M]) -> M:
 
 
 def parse_yaml(text: str, model: type[M], where: Path | str) -> M:
-    found, refusals = [], []
-    for spaced, root in nodes.readings(text, where):
+    def read(spaced: str, root: yaml.Node | None) -> M:
         try:
-            found.append(model.model_validate(_OurValues(where, spaced).of(root, 0) if root else {}))
+            return model.model_validate(_OurValues(where, spaced).of(root, 0) if root else {})
         except ValidationError as error:
-            refusals.append(BadInput(explain(error, model, where, root)))
-        except BadInput as error:
-            refusals.append(error)
-    if not found:
-        raise refusals[0]
-    return _agreed(found, text, where)
+            raise BadInput(explain(error, model, where, root)) from error
+
+    return _sole_meaning(text, where, read)
 
 
 def yaml_value(text: str, where: str) -> Any:
     """For a format that is not ours, in which tags and comments mean what its own tools take them for."""
-    roots = [root for _, root in nodes.readings(text, where)]
-    return _agreed([_Values(where).of(root, 0) if root else {} for root in roots], text, where)
+    return _sole_meaning(text, where, lambda _, root: _Values(where).of(root, 0) if root else {})
 
 
-def _agreed(found: list[T], text: str, where: Path | str) -> T:
-    if any(other != found[0] for other in found[1:]):
-        raise BadInput(
-            f"{where}:{nodes.line_with_tabs(text)}: from here on, the meaning depends on how wide a tab is. "
-            "Indent it with spaces alone."
-        )
-    return found[0]
+def _sole_meaning(text: str, where: Path | str, read: Callable[[str, yaml.Node | None], T]) -> T:
+    found, refusals = [], []
+    for reading in nodes.readings(text, where):
+        try:
+            found.append(read(*reading))
+        except BadInput as error:
+            refusals.append(error)
+    if found and all(other == found[0] for other in found[1:]):
+        return found[0]
+    if not found and len(set(map(str, refusals))) == 1:
+        raise refusals[0]
+    problem = f"{where}:{nodes.line_with_tabs(text)}: from here on, the meaning depends on how wide a tab is."
+    raise BadInput(f"{problem} Indent it with spaces alone." + ("" if found else f"\n{refusals[0]}"))
 
 
 def parse_json(text: str | bytes, model: type[M], where: Path | str) -> M:

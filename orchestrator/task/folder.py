@@ -84,6 +84,7 @@ def load_task(folder: Path, blobs: Blobs) -> Task:
     tree = under("hidden", read_folder(folder / "hidden", blobs, lambda path, _: path in answers).tree)
     hidden = Files(tree, blobs).plus(_CRITERIA, texts[_CRITERIA].encode()).with_plain_text(_TEST_FILES)
     visible = Files(_visible(folder, spec, blobs), blobs).plus(_SPEC, texts[_SPEC].encode())
+    _ROOM.check(folder, files=len(visible.tree) + len(hidden.tree))
     history = _history_file(folder, spec, visible.tree) or _HISTORY
     return _task(folder, spec, criteria, visible.with_plain_text(["Dockerfile", ".dockerignore", history]), hidden)
 

@@ -9,6 +9,8 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from orchestrator.formats import Model, PathText
 
+MAX_MATCHES = 1000
+
 
 def is_pattern(text: str) -> bool:
     return len(text) > 2 and text[0] == text[-1] == "/"
@@ -216,6 +218,8 @@ class Expect(MaybeTarget):
             raise ValueError("url, dialog and download take no further keys; use another expect")
         if self.count and (not self.shown or self.nth is not None):
             raise ValueError("count goes with neither shown: false nor nth; remove one")
+        if self.count and max(bound or 0 for _, bound in self.count) >= MAX_MATCHES:
+            raise ValueError(f"only {MAX_MATCHES:,} matches are looked at; count fewer, by narrowing it with within")
         return self
 
 

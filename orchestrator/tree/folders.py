@@ -13,7 +13,7 @@ from orchestrator.formats import MAX_FILE_BYTES, as_utf8, size_in_words
 from orchestrator.tree.entries import Blobs, Entry, LeftOut, Tree, spell, tree_digest, unspell
 from orchestrator.tree.saved import is_litter, with_lf
 
-MAX_FILES = 200_000
+MAX_FILES = 100_000
 MAX_BYTES = 4 << 30
 MAX_DEPTH = 100
 MAX_NAME_BYTES = 16 << 20
@@ -33,12 +33,11 @@ class Room:
     """How much a folder may hold, and what to do about one that holds more."""
 
     fix: str = "Move out what it does not need."
-    files: int = MAX_FILES
     size: int = MAX_BYTES
 
     def check(self, where: Path, files: int = 0, size: int = 0, names: int = 0) -> None:
-        if files > self.files:
-            raise BadInput(f"{where}: holds over {self.files:,} files. {self.fix}")
+        if files > MAX_FILES:
+            raise BadInput(f"{where}: holds over {MAX_FILES:,} files. {self.fix}")
         if size > self.size:
             raise BadInput(f"{where}: holds over {size_in_words(self.size)}. {self.fix}")
         if names > MAX_NAME_BYTES:
@@ -53,16 +52,18 @@ def read_folder(root: Path, blobs: Blobs, skip: Skip = lambda *_: False, room: R
     except OSError as error:
         raise _unreadable(error) from error
     for name, mode in listed:
+        # By its bytes, so that the locale changes nothing.
+        path = spell(os.fsencode(name))
         if mode is None:
-            snapshot.left_out.append(LeftOut(path=spell(name), reason="ignored"))
+            snapshot.left_out.append(LeftOut(path=path, reason="ignored"))
         elif stat.S_ISDIR(mode):
-            snapshot.tree[spell(name)] = Entry(kind="folder", mode=0o755)
+            snapshot.tree[path] = Entry(kind="folder", mode=0o755)
         elif stat.S_ISLNK(mode):
-            snapshot.tree[spell(name)] = Entry(kind="link", target=spell(os.readlink(root / name)))  # noqa: PTH115
+            snapshot.tree[path] = Entry(kind="link", target=spell(os.readlink(bytes(root / name))))  # noqa: PTH115
         elif stat.S_ISREG(mode):
-            snapshot.tree[spell(name)] = _copied(root / name, mode, blobs)
+            snapshot.tree[path] = _copied(root / name, mode, blobs)
         else:
-            snapshot.left_out.append(LeftOut(path=spell(name), reason="special"))
+            snapshot.left_out.append(LeftOut(path=path, reason="special"))
     return snapshot
 
 

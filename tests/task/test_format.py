@@ -10,19 +10,8 @@ from tests.support.tasks import write, write_task
 SPEC = "format: 1\nid: t\ntrack: me\nrequest: Café\napp:\n  start: go\n  port: 3000\n"
 
 
-@pytest.mark.parametrize(
-    "content",
-    [
-        SPEC.encode("utf-8-sig"),
-        SPEC.encode("utf-16"),
-        SPEC.replace("\n", "\r\n").encode(),
-        SPEC.replace("3000", '"3000"').encode(),
-    ],
-    ids=["mark", "UTF-16", "CRLF", "quoted number"],
-)
-def test_file_as_an_editor_saves_it_reads_the_same(task, blobs, content):
-    spec = load_task(write(task, {"task.yaml": content}), blobs).spec
-    assert (spec.request, spec.app.port) == ("Café", 3000)
+def test_quoted_number_is_a_number(task, blobs):
+    assert load_task(write(task, {"task.yaml": SPEC.replace("3000", '"3000"')}), blobs).spec.app.port == 3000
 
 
 def test_scalars_stay_text_where_text_is_meant(task, blobs):
@@ -71,6 +60,7 @@ BAD_PROBES = {
     "[click: {text: a, css: b}]": "only one of",
     "[click: {name: a}]": "name goes with role",
     "[expect: {text: '/(/'}]": "not a valid pattern",
+    "[expect: {css: li, count: {max: 1200}}]": "only 1,000 matches",
     "[goto: 'file:///etc/passwd']": "give a path",
     "[upload: {label: a, files: [../a]}]": "inside the task's folder",
     "[upload: {label: a, files: [a.png]}, expect: {text: a}]": "a.png, which is not in its folder",

@@ -65,7 +65,7 @@ class ScoreCheck:
         order = replace(self.order, task=str(self.task.folder))
         yield "original", "the original", replace(order, harness="noop")
         if (solve := self.task.folder / _SOLVE).is_file():
-            write_folder(carrier, Files.of(solve.parent, self.worker.blobs))
+            write_folder(carrier, Files.of(solve.parent, self.worker.blobs).with_plain_text([solve.name]))
             yield (
                 "solution",
                 "the solution",

@@ -14,7 +14,7 @@ from orchestrator.sandbox.scratch import scratch_folder
 from orchestrator.tree.entries import Blobs, Entry, unspell
 from orchestrator.tree.folders import Room, read_folder
 
-ROOM = Room("Give --from the app's own folder, or add what it does not need to its .gitignore.", 100_000, 1 << 30)
+ROOM = Room("Give --from the app's own folder, or add what it does not need to its .gitignore.", 1 << 30)
 
 
 class GitIgnores:
