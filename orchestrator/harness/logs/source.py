@@ -4,6 +4,7 @@ import codecs
 import contextlib
 import gzip
 import io
+import itertools
 import json
 import zlib
 from collections import Counter
@@ -71,7 +72,9 @@ def _opened(path: Path) -> Iterator[IO[bytes]]:
             plain = io.BufferedReader(_Pieces(_unzstd(file)))
         elif start.startswith(_GZIP):
             packed = gzip.GzipFile(fileobj=file)
-            plain = io.BufferedReader(_Pieces(iter(lambda: packed.read1(1 << 16), b"")))
+            # The first piece must hold the whole of a byte-order mark.
+            pieces = itertools.chain([packed.read(4)], iter(lambda: packed.read1(1 << 16), b""))
+            plain = io.BufferedReader(_Pieces(pieces))
         if plain.peek(3).startswith(codecs.BOM_UTF8):
             plain.read(3)
         elif plain.peek(2).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):

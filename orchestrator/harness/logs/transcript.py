@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+import jiter
+
 from orchestrator.gateway.fields import Json
 from orchestrator.harness.logs.source import Trouble
 from orchestrator.harness.workflow.actions import Kind, command_in, kind_of, status_in
@@ -14,6 +16,7 @@ from orchestrator.harness.workflow.programs import answers_no
 Source = Literal["system", "user", "agent"]
 MAX_TEXT = 200_000
 _MAX_THREADS = 1000
+_OWN_LEVELS = 10
 _TABLES = """
 PRAGMA journal_mode = OFF;
 CREATE TABLE steps (id INTEGER PRIMARY KEY, key TEXT UNIQUE, source, at, thread, model, input, cached, output);
@@ -69,7 +72,9 @@ def _clean(text: str, limit: int = MAX_TEXT) -> str:
 def _as_json(arguments: Json) -> str:
     try:
         if len(text := json.dumps(arguments, ensure_ascii=False, allow_nan=False)) <= MAX_TEXT:
-            return _clean(text)
+            # Python reads JSON that is deeper than other readers take, and the trajectory adds levels of its own.
+            jiter.from_json(f"{'[' * _OWN_LEVELS}{(text := _clean(text))}{']' * _OWN_LEVELS}".encode())
+            return text
     except (ValueError, RecursionError):
         text = "[orchestrate: not plain JSON]"
     return json.dumps({"cut": _clean(text)})

@@ -40,7 +40,7 @@ def summed(usages: Iterable[Usage]) -> Usage | None:
 
 
 def exit_code(holder: Json, key: str) -> int | None:
-    return value if type(value := holder.get(key)) is int else None
+    return value if type(value := holder.get(key)) is int else _whole(value)
 
 
 def words(content: object, kind: str = "text") -> str:
