@@ -6,9 +6,7 @@ import os
 from collections.abc import Iterator, Mapping
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
 
-import jiter
 from cryptography.exceptions import UnsupportedAlgorithm
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
@@ -22,7 +20,7 @@ from orchestrator.bundle.manifest import Manifest
 from orchestrator.collection.finding import Collection, Sealed
 from orchestrator.collection.public import as_bytes, public_of
 from orchestrator.errors import BadInput
-from orchestrator.formats import decode_text, digest, read_text
+from orchestrator.formats import decode_text, digest, json_value, read_text
 
 _PAYLOAD, _STATEMENT = "application/vnd.in-toto+json", "https://in-toto.io/Statement/v1"
 _PREDICATE = "urn:orchestrate:bundles:v1"
@@ -109,17 +107,14 @@ def is_up_to_date(collection: Collection) -> bool:
     return all(hash_of(path) in named for path in (*plans_in(collection), *map(seal_of, collection.trials)))
 
 
-def _parsed(content: bytes, path: Path) -> Any:
-    return jiter.from_json(bounded(content, path), catch_duplicate_keys=True)
-
-
 def vouched_by(path: Path, key: SSlibKey | None) -> Mapping[str, str] | None:
     """The hashes that the key has signed, by name. None if the envelope does not hold its signature."""
+    content = decode_text(read_whole(path, path), path).encode()
     try:
-        envelope = Envelope.from_dict(_parsed(decode_text(read_whole(path, path), path).encode(), path))
+        envelope = Envelope.from_dict(json_value(bounded(content, path), path))
         if key:
             envelope.verify([key], 1)
-        statement = _parsed(envelope.payload, path)
+        statement = json_value(bounded(envelope.payload, path), path)
         kind = (envelope.payload_type, statement["_type"], statement["predicateType"])
         if kind != (_PAYLOAD, _STATEMENT, _PREDICATE) or statement["predicate"]["format"] != 1:
             raise BadInput(f"{path}: it signs something other than bundles, or needs a later release of orchestrate.")
