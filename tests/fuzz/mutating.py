@@ -13,15 +13,31 @@ import pytest
 from tests.support.watching import Ran
 
 ODD = [
-    *(None, True, False, 0, -1, 2, 0.5, 2**31, 2**64, 10**400, 1e308, -1e308, float("nan")),
+    *(None, True, False, 0, -1, 2, 0.5, 2**31, 2**64, 10**400, 0.0, 1e308, -1e308, float("nan")),
     *("", " ", "x", "-1", "1e999", "\0", "\ud800", "é\u202e\x1b[0m", "../..", "/", "a/b", "9" * 400, "x" * 5000, "\n"),
     *([], [None], [[]], [{}], ["x", "x"], [1, 2, 3, 4], {}, {"": None}, {"x": {"y": []}}, {"\ud800": "x"}),
 ]
-SIGNS = [b"\0", b"\xff", b"\r", b"\n", b"\n\n", b'"', b"'", b"\\", b"{", b"}", b"[", b"$", b"\xef\xbb\xbf", b"\t", b": "]
+SIGNS = [
+    b"\0",
+    b"\xff",
+    b"\r",
+    b"\n",
+    b"\n\n",
+    b'"',
+    b"'",
+    b"\\",
+    b"{",
+    b"}",
+    b"[",
+    b"$",
+    b"\xef\xbb\xbf",
+    b"\t",
+    b": ",
+]
 
 
 def rounds(usual):
-    """Each has dice of its own. The last that pytest shows under "Captured stdout" is the one that failed."""
+    """Each has dice of its own. A failure prints its seed."""
     for seed in range(usual * int(os.environ.get("ORCHESTRATE_FUZZ", 1))):
         try:
             yield random.Random(seed)
@@ -46,7 +62,9 @@ def spoilt(value, dice, odd=ODD, times=1):
         if roll < 0.15 and holder is not top:
             del holder[key]
         else:
-            new = other[its_key] if roll < 0.35 else [holder[key]] if roll < 0.4 else dice.choice(odd)
+            # One of the same type gets past validation, to the code behind it.
+            alike = [one for one in odd if type(one) is type(holder[key]) or roll > 0.8] or odd
+            new = other[its_key] if roll < 0.25 else [holder[key]] if roll < 0.28 else dice.choice(alike)
             holder[key] = copy.deepcopy(new)
     return top[0]
 
