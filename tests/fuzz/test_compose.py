@@ -35,7 +35,7 @@ def files_in(blobs, files):
     return Workspace(Files(with_folders({name: blobs.add(one) for name, one in files.items()}), blobs), "/app")
 
 
-def planned(blobs, compose, env=ENV.encode()):
+def planned(blobs, compose, env):
     plan = read_plan(files_in(blobs, {"compose.yaml": compose, ".env": env}))
     for service in plan.services.values():
         # What starting a service works out.
@@ -63,7 +63,7 @@ def test_spoilt_compose_file_is_read_or_is_the_agents_failure(blobs):
     document["services"]["db"] |= {"deploy": {"replicas": 1}, "volumes": [{"type": "tmpfs", "target": "/run"}]}
     for dice in rounds(120):
         try:
-            outcomes.add(is_refused(planned, blobs, json.dumps(spoilt(document, dice, VALUES)).encode()))
+            outcomes.add(is_refused(planned, blobs, json.dumps(spoilt(document, dice, VALUES)).encode(), ENV.encode()))
         except Lacking as lack:
             # Docker would run these.
             assert re.search("a service runs once|listens on [0-9]+ too", str(lack))
@@ -106,7 +106,7 @@ def test_damaged_dockerfile_never_has_the_engine_name_an_image_of_its_own(blobs)
 @pytest.mark.parametrize("end", ["\n", "\r\n"])
 def test_way_of_saving_changes_nothing(blobs, encoding, end):
     compose, env, dockerfile = (one.replace("\n", end).encode(encoding) for one in (USUAL, ENV, DOCKERFILE))
-    assert planned(blobs, compose, env) == planned(blobs, USUAL.encode())
+    assert planned(blobs, compose, env) == planned(blobs, USUAL.encode(), ENV.encode())
     assert rendered(blobs, dockerfile) == rendered(blobs, DOCKERFILE.encode())
 
 
@@ -131,7 +131,7 @@ def test_paths_may_have_accents_and_spaces(blobs):
     ids=["endless retries", "misspelt type", "replicas", "range", "half a character", "long words"],
 )
 def test_mistake_is_scored_and_not_taken_for_something_that_we_lack(blobs, keys):
-    assert is_refused(planned, blobs, json.dumps({"services": {"web": {"image": "node", **keys}}}).encode())
+    assert is_refused(planned, blobs, json.dumps({"services": {"web": {"image": "node", **keys}}}).encode(), b"")
 
 
 @pytest.mark.parametrize("line", ["RUN --mont=a true", "COPY --form=a / /"])
@@ -140,4 +140,4 @@ def test_misspelt_flag_is_scored(blobs, line):
 
 
 def test_empty_key_asks_for_nothing_that_we_lack(blobs):
-    assert list(planned(blobs, b"services: {web: {image: node, secrets: []}}\nconfigs:")) == ["web"]
+    assert list(planned(blobs, b"services: {web: {image: node, secrets: []}}\nconfigs:", b"")) == ["web"]
