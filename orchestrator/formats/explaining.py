@@ -58,7 +58,9 @@ def _describe(problem: ErrorDetails, model: type[BaseModel]) -> str:
     if problem["type"] == "missing":
         return f'the key "{location[-1]}" is missing{inside}. Add it.'
     message = problem["msg"].removeprefix("Value error, ")
-    if problem["type"] in ("model_type", "dict_type"):
+    if location and problem["input"] is None and problem["type"].endswith("_type"):
+        message = "it is empty. Give it a value, or remove it"
+    elif problem["type"] in ("model_type", "dict_type"):
         message = "should be keys with values"
     elif problem["type"] == "string_pattern_mismatch" and problem["ctx"]["pattern"] == NAME:
         message = "should be up to 80 letters, digits, dots, dashes and underscores, starting with a letter or digit"

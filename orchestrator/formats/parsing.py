@@ -18,6 +18,11 @@ from orchestrator.formats.text import read_text, size_in_words
 MAX_EXPANDED_BYTES = 16 << 20
 _STANDARD_TAG = "tag:yaml.org,2002:"
 _HASH_AND_WORD = re.compile(r"[ \t]+(#[^\s#]\S*)")
+_JSON_FIXES = {
+    rb"\s*+\Z": "It is empty, so save it again",
+    rb"\s*+```": "Remove the Markdown fence",
+    rb"\s*+(//|/\*|#)": "Remove the comment",
+}
 T = TypeVar("T")
 
 
@@ -59,6 +64,8 @@ def parse_json(text: str | bytes, model: type[M], where: Path | str) -> M:
     try:
         value = model.model_validate_json(text)
     except ValidationError as error:
+        if error.error_count() == 1 and error.errors()[0]["type"] == "json_invalid":
+            json_value(text, where)
         raise BadInput(explain(error, model, where)) from error
     # The model would keep the last of a repeated key.
     json_value(text, where)
@@ -66,12 +73,21 @@ def parse_json(text: str | bytes, model: type[M], where: Path | str) -> M:
 
 
 def json_value(text: str | bytes, where: Path | str) -> Any:
+    data = text.encode() if isinstance(text, str) else text
     try:
-        return jiter.from_json(text.encode() if isinstance(text, str) else text, catch_duplicate_keys=True)
+        return jiter.from_json(data, catch_duplicate_keys=True)
     except ValueError as error:
         if repeated := re.fullmatch(r"(?s)Detected duplicate key (.*) (at line \d+ column \d+)", str(error)):
             raise BadInput(f"{where}: the key {repeated[1][:80]} is given twice, {repeated[2]}. Keep one.") from error
-        raise BadInput(f"{where}: not valid JSON: {error}. Check its quotes, commas and brackets.") from error
+        raise _not_json(data, str(error), str(where)) from error
+
+
+def _not_json(data: bytes, problem: str, where: str) -> BadInput:
+    fix = "Check its quotes, commas and brackets"
+    if re.search(r":\d+$", where):
+        problem, fix = problem.replace("line 1 column", "column"), f"{fix}, and that each line holds one whole object"
+    fix = next((own for start, own in _JSON_FIXES.items() if re.match(start, data)), fix)
+    return BadInput(f"{where}: not valid JSON: {problem}. {fix}.")
 
 
 class _Values:

@@ -16,6 +16,7 @@ from orchestrator.task.criteria import Criteria
 from orchestrator.task.folder import load_task
 from orchestrator.task.samples import choose_sample
 from orchestrator.task.test import load_test
+from orchestrator.tracks.canvas.importing import _tool_paths
 from tests.support.tasks import write, write_command_task, write_task
 
 SAVES = {
@@ -165,6 +166,28 @@ def test_history_takes_a_number_for_text_and_refuses_a_repeated_key(task, blobs)
     assert [turn.content for turn in joined.history] == ["3000", "3000"]
     with pytest.raises(BadInput, match=r'history.jsonl:2: the key "role" is given twice'):
         load_task(write(task, {"history.jsonl": line + line.replace("}", ', "role": "assistant"}')}), blobs)
+
+
+NOT_JSON_LINES = {
+    '```json\n{"role": "user", "content": "a"}\n```': "history.jsonl:1: .* Remove the Markdown fence",
+    '// Monday\n{"role": "user", "content": "a"}': "history.jsonl:1: .* Remove the comment",
+    '[\n{"role": "user", "content": "a"}\n]': "history.jsonl:1: .* each line holds one whole object",
+    '\n{"role": "user", "content": "a",}': "history.jsonl:2: not valid JSON: trailing comma at column 33",
+    '{"role": "user", "content": null}': "history.jsonl:1: content: it is empty",
+}
+
+
+@pytest.mark.parametrize(("text", "message"), NOT_JSON_LINES.items())
+def test_history_that_is_not_lines_of_json_is_refused_with_the_cause(task, blobs, text, message):
+    with pytest.raises(BadInput, match=message):
+        load_task(write(task, {"history.jsonl": text}), blobs)
+
+
+@pytest.mark.parametrize(
+    "text", ['id,tools\na,"b, c"', "ID;Tools\na;b, c", "id\ttools\na\tb, c", 'id , tools\na, "b, c"']
+)
+def test_table_of_a_data_set_is_the_same_from_any_spreadsheet(tmp_path, text):
+    assert _tool_paths(write(tmp_path, {"a.csv": text}) / "a.csv") == {"a": ["b", "c"]}
 
 
 @pytest.mark.parametrize(("typed", "stored"), [("NFC", "NFD"), ("NFD", "NFC")])

@@ -90,11 +90,15 @@ def _instructions(folder: Path) -> dict[str, Any]:
 def _tool_paths(path: Path) -> dict[str, list[str]]:
     if not path.exists():
         return {}
+    # A spreadsheet parts its columns as its user's country does.
+    text = read_text(path)
+    delimiter = max(",;\t", key=text.partition("\n")[0].count)
     try:
-        rows = list(csv.DictReader(io.StringIO(read_text(path))))
+        rows = csv.DictReader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+        rows.fieldnames = [name.strip().lower() for name in rows.fieldnames or ()]
         return {row["id"].strip(): re.findall(r"\w+", row["tools"] or "") for row in rows}
     except (KeyError, AttributeError, csv.Error) as error:
-        raise BadInput(f"{path}: it needs the columns id and tools. Get the file again.") from error
+        raise BadInput(f"{path}: its first line must name the columns id and tools. Get the file again.") from error
 
 
 def _task(case: _Case, told: Any, paths: dict[str, list[str]]) -> tuple[str, dict[str, bytes | Path], str | None]:
