@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import PurePosixPath
+from unicodedata import normalize
 
 from playwright.async_api import Error as PlaywrightError
 from playwright.async_api import FilePayload
@@ -200,7 +201,8 @@ class Actor:
         choices = [index for index, fits in enumerate(fitting) if fits]
         if not choices:
             raise Unmet(f"{reached.facts.description} has no such option; it has: {', '.join(options[:20])}")
-        index = next((one for one in choices if options[one].lower() == select.option.lower()), choices[0])
+        wanted = normalize("NFC", select.option).lower()
+        index = next((one for one in choices if normalize("NFC", options[one]).lower() == wanted), choices[0])
         await self._press_mouse(reached)
         await self._tab.ask_running("nextFrame")
         if not await self._tab.ask_running("isOpen", reached.match.number):

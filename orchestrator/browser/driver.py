@@ -22,7 +22,13 @@ MAX_MESSAGE_BYTES = 64 << 20
 async def playwright_over(stream: Stream) -> AsyncIterator[Playwright]:
     connection: Any = Connection(asyncio.get_running_loop())
     outbox: asyncio.Queue[bytes] = asyncio.Queue()
-    connection.onmessage = lambda message: outbox.put_nowait(json.dumps(message).encode())
+
+    def post(message: dict[str, Any]) -> None:
+        message.get("metadata", {}).pop("location", None)
+        outbox.put_nowait(json.dumps(message).encode())
+
+    # A trace would otherwise name this machine's files, and each call would cost a second one to send its stack.
+    connection.onmessage, connection.set_is_tracing = post, lambda _: None
 
     async def send() -> None:
         with contextlib.suppress(ConnectionError):

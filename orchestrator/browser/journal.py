@@ -88,8 +88,12 @@ class Journal:
             self.in_flight.add(request)
 
     def _on_response(self, response: Response) -> None:
-        self._note("requests", Fetch(method=response.request.method, url=plain(response.url), status=response.status))
+        self._note("requests", _fetch(response.request, status=response.status))
 
     def _on_failure(self, request: Request) -> None:
         self.in_flight.discard(request)
-        self._note("requests", Fetch(method=request.method, url=plain(request.url), failure=request.failure))
+        self._note("requests", _fetch(request, failure=request.failure))
+
+
+def _fetch(request: Request, status: int | None = None, failure: str | None = None) -> Fetch:
+    return Fetch(method=plain(request.method, 20), url=plain(request.url), status=status, failure=failure)

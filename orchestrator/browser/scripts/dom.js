@@ -95,9 +95,14 @@ function mayPaint(element) {
   return element.checkVisibility({ opacityProperty: true, visibilityProperty: true }) && (!frame || mayPaint(frame));
 }
 
+// An accent is part of its letter, or a character after it. The page's text stays as it is, since places in it count.
+const spelledEitherWay = (source) =>
+  source.normalize().replace(/\\.|\[(?:\\.|[^\]\\])*\]|([^\x00-\x7f])/gu, (part, letter) =>
+    letter && letter.normalize("NFD") !== letter ? `(?:${letter}|${letter.normalize("NFD")})` : part);
+
 function matcher(wording, whole = false) {
-  if (wording.length > 2 && wording.startsWith("/") && wording.endsWith("/")) return new RegExp(wording.slice(1, -1), "gi");
-  const literal = (whole ? wording : tidy(wording)).replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+  if (wording.length > 2 && wording.startsWith("/") && wording.endsWith("/")) return new RegExp(spelledEitherWay(wording.slice(1, -1)), "gi");
+  const literal = spelledEitherWay((whole ? wording : tidy(wording)).replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
   return whole ? new RegExp(`^${literal}$`, "g") : new RegExp(literal, "gi");
 }
 const matches = (pattern, text) => text.search(pattern) >= 0;

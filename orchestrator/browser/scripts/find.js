@@ -80,7 +80,7 @@ function search(target, scopes) {
     const pattern = matcher(wording);
     return elements.flatMap((element) => {
       const texts = textsOf(element).map(tidy).filter((text) => text && matches(pattern, text));
-      return texts.length ? [{ element, exact: texts.some((text) => text.toLowerCase() === tidy(wording).toLowerCase()) }] : [];
+      return texts.length ? [{ element, exact: texts.some((text) => text.normalize().toLowerCase() === tidy(wording).normalize().toLowerCase()) }] : [];
     });
   };
   if (target.css) {
