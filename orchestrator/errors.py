@@ -38,3 +38,11 @@ def as_fault(error: BaseException) -> Fault | None:
     if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EIO, errno.EROFS):
         return Fault("disk", f"Could not write to disk: {error}. Free some space, or choose another --out.")
     return error if isinstance(error, Fault) else None
+
+
+def first_of(error: BaseException) -> BaseException:
+    """A task group wraps what went wrong in it. A bug of ours stays wrapped, with all that is known of it."""
+    first = error
+    while isinstance(first, BaseExceptionGroup):
+        first = first.exceptions[0]
+    return first if isinstance(first, OrchestrateError | OSError) else error

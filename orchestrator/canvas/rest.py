@@ -25,7 +25,7 @@ from orchestrator.canvas.nodes import (
 )
 from orchestrator.canvas.outlines import combined, transformed
 from orchestrator.errors import BadInput
-from orchestrator.formats import decode_text, explain
+from orchestrator.formats import decode_text, explain, read_bytes
 
 Json = dict[str, Any]
 MAX_BYTES = 64 << 20
@@ -54,12 +54,8 @@ class _Placing(Rest):
     children: Annotated[list[Json], Field(max_length=MAX_NODES)] = Field(default_factory=list)
 
 
-def read_bytes(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            return file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise BadInput(f"{path}: cannot be read ({error.strerror}).") from error
+def read_export(path: Path) -> bytes:
+    return read_bytes(path, MAX_BYTES, "Export one frame.")
 
 
 def top_of(data: bytes, where: Path | str) -> Json:

@@ -15,7 +15,7 @@ from orchestrator.canvas.easel import Easel
 from orchestrator.canvas.layout import Layout
 from orchestrator.canvas.nodes import Node
 from orchestrator.canvas.page import Page, blank
-from orchestrator.canvas.rest import read_bytes, read_page, write_page
+from orchestrator.canvas.rest import read_export, read_page, write_page
 from orchestrator.canvas.studio import Studio, offers
 from orchestrator.cli.interrupts import run_until_interrupted
 from orchestrator.cli.ordering import plain_worker
@@ -37,7 +37,9 @@ def _write(path: Path, content: bytes) -> None:
 
 def score(arguments: Namespace, terminal: Terminal) -> bool:
     require_canvas()
-    reference, candidate = (blocks_of(read_bytes(one), one).every for one in (arguments.reference, arguments.candidate))
+    reference, candidate = (
+        blocks_of(read_export(one), one).every for one in (arguments.reference, arguments.candidate)
+    )
     if not reference:
         raise BadInput(f"{arguments.reference}: no node has an absoluteBoundingBox. Export the design's frame.")
     scores = scores_of(reference, candidate)
@@ -50,7 +52,7 @@ def score(arguments: Namespace, terminal: Terminal) -> bool:
 
 def render(arguments: Namespace, terminal: Terminal) -> bool:
     require_canvas()
-    page, out = read_page(read_bytes(arguments.design), arguments.design), arguments.out
+    page, out = read_page(read_export(arguments.design), arguments.design), arguments.out
     if not out and (out := Path(f"{arguments.design.stem}.png")).exists():
         raise BadInput(f"{out} is there already. Name the picture with --out.")
     if not 0.01 <= arguments.scale <= 16:
@@ -103,7 +105,7 @@ def serve(arguments: Namespace, terminal: Terminal) -> bool:
     given, save = arguments.design, arguments.save
     if save and save.exists() and not (given and given.exists() and save.samefile(given)):
         raise BadInput(f"--save: {save} is there already. To go on with it, also name it as the design.")
-    page = read_page(read_bytes(given), given) if given else blank(393, 852)
+    page = read_page(read_export(given), given) if given else blank(393, 852)
     if save and not save.exists():
         _write(save, write_page(page))
 

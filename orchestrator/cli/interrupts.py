@@ -6,7 +6,7 @@ import signal
 from collections.abc import Coroutine
 from typing import Any, TypeVar
 
-from orchestrator.errors import OrchestrateError
+from orchestrator.errors import first_of
 from orchestrator.progress import Progress
 
 T = TypeVar("T")
@@ -35,12 +35,7 @@ def run_until_interrupted(work: Coroutine[Any, Any, T], progress: Progress) -> T
         except (asyncio.CancelledError, ExceptionGroup) as error:
             if count:
                 raise _Interrupted from None
-            first: BaseException = error
-            while isinstance(first, ExceptionGroup):
-                first = first.exceptions[0]
-            if isinstance(first, OrchestrateError | OSError):
-                raise first from None
-            raise
+            raise first_of(error) from None
 
     try:
         return asyncio.run(main())

@@ -9,7 +9,7 @@ from orchestrator.cli.terminal import Terminal
 from orchestrator.grading.seats.address import socket_of
 from orchestrator.settings import load_settings
 from orchestrator.tracks import CATALOGUE
-from orchestrator.trial.panel import paid_judges
+from orchestrator.trial.panel import caps_of
 from orchestrator.trial.plan import TrialPlan
 from orchestrator.trial.planning import Order
 from orchestrator.trial.store import FolderStore, Store
@@ -43,19 +43,5 @@ def plain_worker(terminal: Terminal) -> AbstractAsyncContextManager[Worker]:
 
 
 def announce(plans: Sequence[TrialPlan], terminal: Terminal) -> None:
-    for plan in plans[:1]:
-        limits, judges, has_agent = plan.limits, paid_judges(plan), plan.sources.harness is not None
-        if has_agent and plan.sample:
-            free = "" if judges else " Nothing is paid for."
-            terminal.say(f"Rehearsal: a stand-in plays the model and applies the sample {plan.sample}.{free}")
-        elif has_agent and plan.system and plan.system.model:
-            tokens = f"{limits.tokens:,} tokens, " if limits.tokens else ""
-            caps = f"${limits.cost:g}, {tokens}{limits.requests} requests and {limits.agent_seconds:g} s"
-            terminal.say(
-                f"The agent uses {plan.system.model}, capped at {caps}.{' No judge is paid for.' * (not judges)}"
-            )
-        if judges:
-            tokens = f" and {limits.judge_tokens:,} tokens" if limits.judge_tokens else ""
-            cap = f"${max(one.limits.judge_cost for one in plans):g}{tokens} a trial"
-            whole = f", ${sum(one.limits.judge_cost for one in plans):g} for all {len(plans)}" * (len(plans) > 1)
-            terminal.say(f"The judges use {' and '.join(judges)}, capped at {cap}{whole}.")
+    for line in caps_of(plans):
+        terminal.say(line)

@@ -1,6 +1,5 @@
 """`verify`, `keygen`, `sign` and `export`."""
 
-import tempfile
 from argparse import Namespace
 from pathlib import Path
 
@@ -13,6 +12,7 @@ from orchestrator.collection.finding import Collection, gather, signature_file
 from orchestrator.collection.reviews import Reviews
 from orchestrator.errors import BadInput
 from orchestrator.report.sheets import several
+from orchestrator.sandbox.scratch import scratch_folder
 from orchestrator.tracks import CATALOGUE
 
 _LISTED = 40
@@ -21,8 +21,8 @@ _LISTED = 40
 def verify(arguments: Namespace, terminal: Terminal) -> bool:
     key = signing.read_public_key(arguments.key) if arguments.key else None
     # What an earlier command unpacked may have been changed since.
-    with tempfile.TemporaryDirectory(prefix="orchestrate-") as scratch:
-        collection = gather([arguments.path], Path(scratch))
+    with scratch_folder() as scratch:
+        collection = gather([arguments.path], scratch)
         checked = check(collection, CATALOGUE.methods, key)
     trials, count = collection.trials, len(collection.trials) + len(collection.damaged)
     is_one = count == 1 and not collection.batches

@@ -1,7 +1,9 @@
 """A result, for people."""
 
+import contextlib
 import shlex
 from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
 from statistics import fmean
 from typing import get_args
@@ -10,10 +12,14 @@ from rich.text import Text
 
 from orchestrator.bundle.records import FOR_REVIEW, CriterionResult, Result, Spend
 from orchestrator.cli.terminal import Cell, Terminal, safe
+from orchestrator.errors import BadInput
+from orchestrator.formats import read_yaml
+from orchestrator.grading.method import VerifierSpec
 from orchestrator.intervals import Rate
-from orchestrator.pattern.replies import Outcome
+from orchestrator.pattern.replies import Outcome, grades_replies
 from orchestrator.report.answer_sheets import KINDS
 from orchestrator.report.metrics import beside_nothing
+from orchestrator.tracks import CATALOGUE
 
 _STYLES = {"pass": "green", "ok": "green", "fail": "red", "failed": "red", "hung": "red", "crashed": "red"}
 _STYLES |= {"scored": "green", "same": "green", "differs": "red"}
@@ -36,8 +42,9 @@ FLAGS = {
     "see baseline.complaint in run.json under evidence/.",
 }
 _NOTES = {
-    "none": "Graded by probes alone: no evaluator or adversary ran. To get them, add --judge provider:model.",
-    "rehearsal": "The evaluator and the adversary were a stand-in that follows the probes.",
+    ("probes", "none"): "Graded by probes alone: no evaluator or adversary ran. "
+    "To get them, add --judge provider:model.",
+    ("judges", "rehearsal"): "The evaluator and the adversary were a stand-in that follows the probes.",
 }
 
 
@@ -72,8 +79,7 @@ def show_result(terminal: Terminal, result: Result, bundle: Path) -> None:
         terminal.line(safe(f"{result.status} ({result.cause}): no score", "bold red"))
         terminal.line(result.message or "")
     else:
-        shows = {"vista": _show_kinds, "canvas": _show_metrics, "pattern": _show_answers}
-        shows.get(result.track, _show_criteria)(terminal, result)
+        _view_of(result)(terminal, result)
     terminal.line()
     details = _details(result)
     terminal.table(("", ""), [(safe(name, "dim"), text) for name, text in details])
@@ -81,6 +87,14 @@ def show_result(terminal: Terminal, result: Result, bundle: Path) -> None:
     for note in _notes(result, bundle):
         terminal.line()
         terminal.line(note)
+
+
+def _view_of(result: Result) -> Callable[[Terminal, Result], None]:
+    if grades_replies(result):
+        return _show_answers
+    if "do_nothing" in result.metrics:
+        return _show_metrics
+    return _show_kinds if all(one.kind and not one.verdict for one in result.criteria) else _show_criteria
 
 
 def _show_kinds(terminal: Terminal, result: Result) -> None:
@@ -186,7 +200,8 @@ def _details(result: Result) -> list[tuple[str, str]]:
     details += [
         (name.removesuffix("_model"), text) for name, text in result.conditions.items() if name.endswith("_model")
     ]
-    if submission and not submission.refused and result.track not in ("canvas", "pattern"):
+    track = CATALOGUE.tracks.get(result.track)
+    if submission and not submission.refused and track and track.offers in ("app", "folder"):
         names = [one.path for one in submission.left_out]
         left_out = f"; left out: {', '.join(names[:5])}{' and more' * (len(names) > 5)}" if names else ""
         details.append(("files", f"{submission.written} written, {submission.deleted} deleted{left_out}"))
@@ -205,5 +220,7 @@ def _notes(result: Result, bundle: Path) -> list[Text]:
         )
     if doubtful := [one.id for one in result.criteria if FOR_REVIEW.intersection(one.marks)]:
         notes.append(safe(f"For review: {', '.join(doubtful)}.\n  orchestrate explain {where} {doubtful[0]}", "yellow"))
-    has_note = result.judge in _NOTES and result.track in ("me", "re")
-    return notes + [safe(_NOTES.get(result.judge), "dim")] * has_note
+    with contextlib.suppress(BadInput):
+        method = read_yaml(bundle / "verifier" / "verifier.yaml", VerifierSpec).method
+        notes += [safe(note, "dim")] if (note := _NOTES.get((method, result.judge))) else []
+    return notes

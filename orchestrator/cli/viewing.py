@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 import sys
-import tempfile
 from argparse import Namespace
 from collections.abc import Iterator
 from pathlib import Path
@@ -14,6 +13,7 @@ from orchestrator.cli.terminal import Terminal
 from orchestrator.collection.archive import unzipped
 from orchestrator.collection.exporting import export
 from orchestrator.collection.reviews import Reviews
+from orchestrator.sandbox.scratch import scratch_folder
 from orchestrator.tracks import CATALOGUE
 from orchestrator.viewer.server import serving
 from orchestrator.viewer.site import Site
@@ -42,10 +42,10 @@ def view(arguments: Namespace, terminal: Terminal) -> bool:
 @contextlib.contextmanager
 def _public(arguments: Namespace, terminal: Terminal) -> Iterator[list[Path]]:
     """Public pages are made from public exports, so that nothing else can reach them."""
-    with tempfile.TemporaryDirectory(prefix="orchestrate-") as scratch:
+    with scratch_folder() as scratch:
         folders = []
         for number, path in enumerate(arguments.paths, 1):
-            collection, file = checked_for(path, "published", terminal), Path(scratch, f"{number}.zip")
+            collection, file = checked_for(path, "published", terminal), scratch / f"{number}.zip"
             export(collection, Reviews([*collection.reviews, *(arguments.reviews or ())]), file, True, None)
             folders.append(unzipped(file, Path(scratch)))
         arguments.reviews = None

@@ -10,6 +10,7 @@ from pydantic import Field, model_validator
 from orchestrator.bundle.manifest import Manifest
 from orchestrator.bundle.records import CriterionResult, Result
 from orchestrator.formats import Format, Model
+from orchestrator.pattern.replies import grades_replies
 from orchestrator.tree.entries import Sha256
 
 _ALLOWED = re.compile(
@@ -60,7 +61,7 @@ def public_of(result: Result, manifest: Manifest) -> Public:
     kept = {name: getattr(result, name) for name in _OF_A_RESULT.split()}
     told = Result(**kept, criteria=criteria, message=None, stopped_detail=None, metrics={})
     files = {name: digest for name, digest in manifest.files.items() if _ALLOWED.fullmatch(name)}
-    if result.track == "pattern":
+    if grades_replies(result):
         # Its replies come in the order of the verdicts, and the two together are the answers.
         files.pop("agent/trajectory.json", None)
     return Public(format=1, sealed=manifest.digest, result=told, files=files, withheld=len(manifest.files) - len(files))

@@ -29,7 +29,7 @@ def has_screenshot(bundle: Bundle, record: StepRecord) -> bool:
         return file.read(len(_PNG)) == _PNG
 
 
-def missing_evidence(bundle: Bundle, criterion: Criterion, verdict: Verdict, cited: Sequence[StepRecord]) -> str | None:
+def missing_render(bundle: Bundle, criterion: Criterion, verdict: Verdict, cited: Sequence[StepRecord]) -> str | None:
     if [record.number for record in cited] != sorted(verdict.steps):
         return "it cites a step that was not recorded"
     if any((record.criterion, record.submission) != (criterion.id, verdict.submission) for record in cited):
@@ -43,8 +43,12 @@ def missing_evidence(bundle: Bundle, criterion: Criterion, verdict: Verdict, cit
         return f"step {lost.number} has no screenshot"
     if not any(record.step.goto and went_well(record) for record in cited):
         return "it cites no successful render"
-    if verdict.verdict == "fail":
-        return None
+    return None
+
+
+def missing_evidence(bundle: Bundle, criterion: Criterion, verdict: Verdict, cited: Sequence[StepRecord]) -> str | None:
+    if (missing := missing_render(bundle, criterion, verdict, cited)) or verdict.verdict == "fail":
+        return missing
     if not any(record.step.expect and record.outcome == "ok" for record in cited):
         return "it cites no check that held"
     if criterion.evidence == "interactive" and not any(

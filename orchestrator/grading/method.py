@@ -87,5 +87,8 @@ def load_verifier(folder: Path, methods: Methods) -> tuple[VerifierSpec, Method[
     path = folder / "verifier.yaml"
     spec = read_yaml(path, VerifierSpec)
     if spec.method not in methods:
-        raise BadInput(f'{path}: method: there is no method "{spec.method}". Use one of: {", ".join(methods)}.')
+        raise BadInput(
+            f'{path}: method: there is no method "{spec.method}". Install the package that has it, '
+            f"or use one of: {', '.join(methods)}."
+        )
     return spec, methods[spec.method](path)

@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 import shutil
-import tempfile
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -22,6 +21,7 @@ from orchestrator.grading.app import App, AppFailed, BuiltApp
 from orchestrator.grading.method import Bench
 from orchestrator.grading.visits import Logbook
 from orchestrator.locations import Checked
+from orchestrator.sandbox.scratch import scratch_folder
 from orchestrator.task.criteria import Criterion
 from orchestrator.task.lint import scripts_with_crlf
 from orchestrator.task.steps import Step
@@ -59,12 +59,12 @@ async def _prove_original(bench: Bench[App], conditions: Conditions) -> bytes:
     """A screenshot, or an error unless the app works before any edit. Only then can a submission be blamed."""
     try:
         async with bench.original.built() as app:
-            with tempfile.TemporaryDirectory(prefix="orchestrate-") as folder:
-                logbook = Logbook(bench, conditions, "", "", Path(folder))
+            with scratch_folder() as folder:
+                logbook = Logbook(bench, conditions, "", "", folder)
                 records = await logbook.run(app, [Step(goto="/")], "control", "original")
                 if not (rules.went_well(records[0]) and records[0].screenshot):
                     raise AppFailed(f"does not render: {records[0].detail}")
-                return Path(folder, records[0].screenshot).read_bytes()
+                return (folder / records[0].screenshot).read_bytes()
     except BrowserLost as error:
         raise Fault("browser", f"Even on the original app, {error}.", temporary=True) from error
     except AppFailed as error:

@@ -13,8 +13,8 @@ def running_order(probe: Sequence[Step]) -> list[Step]:
 
     Those wait for the page to settle, and a toast that a neighbouring check wants would be gone by then.
     """
-    first = next(step for step in probe if not (step.viewport or step.dialog))
-    steps = list(probe) if first.goto else [Step(goto="/"), *probe]
+    first = next((step for step in probe if not (step.viewport or step.dialog)), None)
+    steps = list(probe) if first and first.goto else [Step(goto="/"), *probe]
     return [
         step
         for _, neighbours in groupby(steps, key=lambda step: step.expect is not None)

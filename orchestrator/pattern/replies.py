@@ -6,6 +6,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from orchestrator.bundle.records import Result
 from orchestrator.errors import BadInput
 from orchestrator.formats import Format, Model, Name, decode_text, parse_json
 from orchestrator.pattern.grid import USUAL
@@ -56,3 +57,8 @@ def outcome_of(reply: Reply | None, value: int) -> Outcome:
     if (answer := answer_in(reply.text)) is None:
         return "unreadable"
     return "correct" if answer == value else "biased" if answer == USUAL else "other"
+
+
+def grades_replies(result: Result) -> bool:
+    """Whether its verdicts are about a model's replies, one each."""
+    return any(one.labels and "outcome" in one.labels for one in result.criteria)

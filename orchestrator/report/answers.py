@@ -8,6 +8,7 @@ from statistics import fmean
 from orchestrator.grading.pattern.marking import BINS, MOST
 from orchestrator.intervals import paired
 from orchestrator.pattern.grid import FAMILIES, POSITIONS, VALUES
+from orchestrator.pattern.replies import grades_replies
 from orchestrator.report.attempts import Attempt
 from orchestrator.report.boards import Cells
 from orchestrator.report.ranking import share_of, shares_of
@@ -51,7 +52,7 @@ def _noise_effects(cells: Cells, family: str) -> list[float]:
 
 
 def answering(every: Cells) -> Answering | None:
-    if not (cells := {unit: some for unit, some in every.items() if some[0].like.track == "pattern"}):
+    if not (cells := {unit: some for unit, some in every.items() if any(grades_replies(one.like) for one in some)}):
         return None
     scored = (one for some in cells.values() for each in some if each.values for one in each.like.criteria)
     # A public copy has no labels, and must not read as having no unanswered question.

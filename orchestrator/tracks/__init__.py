@@ -4,6 +4,7 @@ from orchestrator.grading.canvas.method import Likeness
 from orchestrator.grading.command.method import Command
 from orchestrator.grading.judges.method import Judges
 from orchestrator.grading.pattern.method import Marker
+from orchestrator.grading.plugins.finding import WithPlugins
 from orchestrator.grading.probes import Probes
 from orchestrator.grading.vista.published.rules import vista_published
 from orchestrator.grading.vista.strict.rules import vista_strict
@@ -23,13 +24,15 @@ CATALOGUE = Catalogue(
         "canvas": CanvasTrack(),
         "pattern": PatternTrack(),
     },
-    methods={
-        "probes": Probes,
-        "judges": Judges,
-        "command": Command,
-        "vista": vista_strict,
-        "vista-published": vista_published,
-        "canvas": Likeness,
-        "pattern": Marker,
-    },
+    methods=WithPlugins(
+        {
+            "probes": Probes,
+            "judges": Judges,
+            "command": Command,
+            "vista": vista_strict,
+            "vista-published": vista_published,
+            "canvas": Likeness,
+            "pattern": Marker,
+        }
+    ),
 )

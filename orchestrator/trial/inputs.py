@@ -11,11 +11,11 @@ from orchestrator.bundle.folder import Bundle
 from orchestrator.errors import BadInput
 from orchestrator.formats import read_yaml
 from orchestrator.grading.method import Method, Methods, VerifierSpec, load_verifier
+from orchestrator.grading.plugins.method import Plugged
 from orchestrator.harness.spec import Harness, load_harness
 from orchestrator.task.folder import Task, load_copy, load_task
-from orchestrator.tree.diff import with_folders
-from orchestrator.tree.entries import Blobs, Entry, spell
-from orchestrator.tree.folders import Files, under, write_folder
+from orchestrator.tree.entries import Blobs, Entry, spell, with_folders
+from orchestrator.tree.folders import Files, read_file, under, write_folder
 from orchestrator.trial.copies import read_inputs
 from orchestrator.trial.plan import Sources
 from orchestrator.trial.track import Track
@@ -85,7 +85,11 @@ def load_inputs(sources: Sources, catalogue: Catalogue, blobs: Blobs, judge: str
             f"The verifier {verifier.name} cannot grade tasks of the track {task.spec.track}. Choose another."
         )
     method.check(task)
-    parts |= {"task_visible": task.visible, "task_hidden": task.hidden, "verifier": Files.of(folder, blobs)}
+    parts |= {
+        "task_visible": task.visible,
+        "task_hidden": task.hidden,
+        "verifier": _verifier_files(folder, method, blobs),
+    }
     resolved = {
         "task": sources.task and _source("task", task.folder),
         "verifier": _source("verifier", folder),
@@ -93,6 +97,18 @@ def load_inputs(sources: Sources, catalogue: Catalogue, blobs: Blobs, judge: str
     }
     inputs = Inputs(sources.model_copy(update=resolved), task, track, verifier, method, None, parts)
     return inputs.with_agent(load_agent(sources.harness, sources.files, blobs))
+
+
+def load_checked_task(name: str, catalogue: Catalogue, blobs: Blobs) -> Task:
+    _track_of(task := load_task(locations.find("task", name), blobs), catalogue)
+    return task
+
+
+def _verifier_files(folder: Path, method: Method[Any], blobs: Blobs) -> Files:
+    files = Files.of(folder, blobs)
+    files = files.with_plain_text(path for path in files.tree if path.endswith((".yaml", ".md")))
+    # Another release of a package may grade otherwise, so it is part of the digest.
+    return files.plus("package.txt", f"{method.package}\n".encode()) if isinstance(method, Plugged) else files
 
 
 def load_agent(name: str | None, files: Iterable[str], blobs: Blobs) -> Agent:
@@ -155,8 +171,4 @@ def _usual(task: Task, track: Track, judge: str) -> Path:
 def _read(path: Path, blobs: Blobs) -> dict[str, Entry]:
     if path.is_dir():
         return under(spell(path.name), Files.of(path, blobs).tree)
-    try:
-        with path.open("rb") as file:
-            return {spell(path.name): blobs.add(file, 0o755 if path.stat().st_mode & 0o100 else 0o644)}
-    except (FileNotFoundError, PermissionError, NotADirectoryError) as error:
-        raise BadInput(f"--files: {path} cannot be read ({error.strerror}).") from error
+    return {spell(path.name): read_file(path, blobs)}

@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 import importlib
-from collections.abc import AsyncIterator, Iterable, Iterator
+from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from orchestrator.errors import BadInput
@@ -135,3 +135,21 @@ async def convene(trial: Trial, undecided: int) -> AsyncIterator[Panel | None]:
     if plan.judge == "rehearsal":
         await asyncio.to_thread(importlib.import_module, "orchestrator.grading.seats.rehearsal")
     yield None if plan.judge == "none" else _Panel(trial)
+
+
+def caps_of(plans: Sequence[TrialPlan]) -> Iterator[str]:
+    """What may be spent on trials that are planned alike, to be said before they start."""
+    for plan in plans[:1]:
+        limits, judges, has_agent = plan.limits, paid_judges(plan), plan.sources.harness is not None
+        if has_agent and plan.sample:
+            free = "" if judges else " Nothing is paid for."
+            yield f"Rehearsal: a stand-in plays the model and applies the sample {plan.sample}.{free}"
+        elif has_agent and plan.system and plan.system.model:
+            tokens = f"{limits.tokens:,} tokens, " if limits.tokens else ""
+            caps = f"${limits.cost:g}, {tokens}{limits.requests} requests and {limits.agent_seconds:g} s"
+            yield f"The agent uses {plan.system.model}, capped at {caps}.{' No judge is paid for.' * (not judges)}"
+        if judges:
+            tokens = f" and {limits.judge_tokens:,} tokens" if limits.judge_tokens else ""
+            cap = f"${max(one.limits.judge_cost for one in plans):g}{tokens} a trial"
+            whole = f", ${sum(one.limits.judge_cost for one in plans):g} for all {len(plans)}" * (len(plans) > 1)
+            yield f"The judges use {' and '.join(judges)}, capped at {cap}{whole}."

@@ -70,7 +70,7 @@ def plan_trial(order: Order, worker: Worker) -> TrialPlan:
         as_run = before.limits.model_dump(exclude={"judge_cost", "judge_tokens"}) if before else {}
         limits = Limits.model_validate({**spec.limits.model_dump(), **as_run, **order.limits})
     except ValidationError as error:
-        raise BadInput(explain(error, Limits, "A limit on the command line")) from error
+        raise BadInput(explain(error, Limits, "A limit that you gave")) from error
     choice = Choice(order.model, order.harness_version, order.effort, order.command)
     system = inputs.harness and choose_system(choice, inputs.harness, inputs, limits, worker.settings)
     adversary = check_judges(judge, order.adversary, inputs, limits, worker.settings)

@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 import shutil
-import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,6 +14,7 @@ from orchestrator.bundle.records import FaultRecord, Result, Stage
 from orchestrator.errors import BadInput, Fault, as_fault
 from orchestrator.gateway.calls import total
 from orchestrator.grading.seats.purse import Purse
+from orchestrator.sandbox.scratch import scratch_folder
 from orchestrator.trial import stages
 from orchestrator.trial.copies import carry_over
 from orchestrator.trial.inputs import Inputs, load_inputs
@@ -44,8 +44,8 @@ async def run_trial(plan: TrialPlan, worker: Worker, tries: int = TRIES, inputs:
 
 async def prove_ready(plan: TrialPlan, worker: Worker, inputs: Inputs) -> None:
     """Builds and checks all that the trial would before it spends. It leaves no bundle."""
-    with tempfile.TemporaryDirectory(prefix="orchestrate-") as folder:
-        await stages.prepare(Trial(plan, inputs, Bundle(Path(folder)), worker, Purse(0, None)))
+    with scratch_folder() as folder:
+        await stages.prepare(Trial(plan, inputs, Bundle(folder), worker, Purse(0, None)))
 
 
 @contextlib.contextmanager

@@ -19,6 +19,7 @@ from orchestrator.progress import Progress
 from orchestrator.sandbox import cache, cleanup, labels
 from orchestrator.sandbox.engine import Engine, to_the_end
 from orchestrator.sandbox.images import Images
+from orchestrator.sandbox.scratch import clear_abandoned
 from orchestrator.settings import Settings
 from orchestrator.tree.entries import Blobs
 from orchestrator.trial.inputs import Catalogue
@@ -126,6 +127,7 @@ async def _sweep(engine: Engine) -> None:
 
 
 def _scratch_folder() -> Path:
+    clear_abandoned()
     scratch = locations.cache() / "scratch"
     for folder in scratch.glob("*"):
         with contextlib.suppress(FileNotFoundError):

@@ -79,7 +79,7 @@ async def test_what_the_agent_left_is_graded_however_it_ended(trial, ending, lim
 
 @pytest.mark.thorough
 async def test_agent_that_fills_its_disk_as_it_ends_gets_no_second_try(trial):
-    finished = await trial("sleep 2; fallocate -l 400M big", limits={"disk": 40}, tries=3)
+    finished = await trial("sleep 2; truncate -s 400M big", limits={"disk": 40}, tries=3)
     assert (verdicts(finished), finished.result.tries) == (BROKEN, 1)
 
 

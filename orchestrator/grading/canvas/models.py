@@ -10,6 +10,7 @@ from typing import Any
 from PIL import Image
 
 from orchestrator.errors import OrchestrateError
+from orchestrator.extras import install_command
 from orchestrator.grading.canvas.pictures import opened
 
 _ONE_AT_A_TIME = threading.Lock()
@@ -24,7 +25,7 @@ class NoModel(OrchestrateError):
 def lacks_packages() -> str | None:
     if all(map(importlib.util.find_spec, ("torch", "transformers"))):
         return None
-    return "it needs the extra vision. In the project's folder, run: pip install '.[vision]'"
+    return f"it needs the extra vision. Run: {install_command('vision')}"
 
 
 @functools.cache

@@ -68,7 +68,7 @@ class Command:
             return "the test's log is missing"
         reward = folder / run.baseline.file
         content = bundle.read_bytes(reward) if reward.exists() else None
-        if verdict != decide(criterion, run, content, bundle.name_of(folder / LOG)):
+        if not verdict.decides_as(decide(criterion, run, content, bundle.name_of(folder / LOG))):
             return "it is not what the test's recorded reward gives"
         return None
 

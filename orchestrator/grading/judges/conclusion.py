@@ -101,7 +101,9 @@ def _problems(evidence: Evidence, judgement: Judgement, verdict: Verdict) -> Ite
     if lacking := judgement.evaluator.refused or evidence.lacks(judgement.evaluator.finding):
         yield lacking
     yield from _unrun(evidence, prevailing(evidence, judgement), judgement.has_original)
-    if verdict != conclude(evidence, judgement):
+    due = conclude(evidence, judgement)
+    # This reason is the judge's, so no release rewords it.
+    if not verdict.decides_as(due) or verdict.reason != due.reason:
         yield "it is not what its judgement and recorded steps show"
 
 

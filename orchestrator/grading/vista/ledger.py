@@ -95,8 +95,10 @@ class Ledger:
             return "its element was found, and no check of it was recorded"
         if not all(self._is_picture(name, one) for one in row.pictures) or (verdict.value and not row.pictures):
             return "its check has no screenshot"
-        decided = decide(self._rules, self._brief, page, annotation, sighting, match, row.seen)
-        return None if (match, *decided) == (row.match, row.behaviour, verdict) else "it is not what its records show"
+        behaviour, due = decide(self._rules, self._brief, page, annotation, sighting, match, row.seen)
+        found, stated = ((one.expected, one.element, one.localisation) for one in (match, row.match))
+        is_due = found == stated and behaviour == row.behaviour and verdict.decides_as(due)
+        return None if is_due else "it is not what its records show"
 
     def exhibit(self, name: str, verdict: Verdict | None) -> Exhibit:
         if not verdict or verdict.log or name not in self._annotations:

@@ -1,12 +1,10 @@
 """One page of the design, on a fresh server and in a fresh profile."""
 
 import contextlib
-import tempfile
 import time
 from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from pathlib import Path
 
 from orchestrator.browser.chromium import Visit
 from orchestrator.browser.proxy import Ports
@@ -24,6 +22,7 @@ from orchestrator.grading.vista.strict.checks import Check, around, difference
 from orchestrator.grading.vista.strict.matching import Layout
 from orchestrator.grading.vista.strict.settings import StrictSettings
 from orchestrator.grading.vista.strict.user import Control, User
+from orchestrator.sandbox.scratch import scratch_folder
 from orchestrator.task.design import Annotation, Page
 from orchestrator.task.steps import Viewport
 
@@ -98,8 +97,8 @@ class PageVisit:
     @contextlib.asynccontextmanager
     async def _user(self, ports: Ports, is_member: bool = False) -> AsyncIterator[User]:
         examination, conditions = self.examination, self.settings.browser
-        with tempfile.TemporaryDirectory(prefix="orchestrate-") as folder:
-            visit = Visit(ports, window_of(self.page), conditions, Recording("", "", Path(folder), None), lambda _: b"")
+        with scratch_folder() as folder:
+            visit = Visit(ports, window_of(self.page), conditions, Recording("", "", folder, None), lambda _: b"")
             async with examination.browser.session(visit) as session:
                 user = User(session, self.lingering)
                 with user.minding_the_page():

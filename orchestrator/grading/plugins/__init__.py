@@ -1,0 +1,1 @@
+"""Grading methods that other packages register."""
