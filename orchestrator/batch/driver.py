@@ -12,7 +12,7 @@ from orchestrator.batch.ledger import Ledger
 from orchestrator.batch.live import Live, Running
 from orchestrator.batch.lock import Lock, Slot
 from orchestrator.batch.node import Errand, Interrupted, Node, Nodes, blamed
-from orchestrator.batch.placing import Placer
+from orchestrator.batch.placing import Placed, Placer
 from orchestrator.batch.planning import Planned
 from orchestrator.batch.queue import Queue
 from orchestrator.batch.room import SAMPLE_SECONDS, Hindrance
@@ -118,9 +118,13 @@ class Driver:
                 if resting and self.queue:
                     self._hindrance = Hindrance(f"{' and '.join(sorted(resting))} is throttling or failing")
                 return bool(resting and self.queue)
-            running = [(one.node, one.began) for one in self._running.values()]
+            needs_browser = self._planned.needs_browser
+            running = [
+                Placed(one.node, one.began, needs_browser(slot) and one.errand.stage not in ("grade", "seal"))
+                for slot, one in self._running.items()
+            ]
             limits, shunned = self._planned.limits(next_slot), self._unready.get(next_slot, "")
-            place = self._placer.choose(nodes, running, next_slot.task, limits, shunned)
+            place = self._placer.choose(nodes, running, next_slot.task, limits, needs_browser(next_slot), shunned)
             if isinstance(place, Hindrance):
                 self._hindrance = place
                 if self._placer.is_out_of_patience and place.cause:

@@ -1,9 +1,10 @@
 """Which node takes the next trial."""
 
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from orchestrator.batch.job import Pace
 from orchestrator.batch.node import Node, Nodes
@@ -14,6 +15,12 @@ from orchestrator.task.spec import Limits
 _LONGEST_REST = 8
 
 
+class Placed(NamedTuple):
+    node: Node
+    began: float
+    awaits_browser: bool
+
+
 class Placer:
     def __init__(self, pace: Pace, out: Path) -> None:
         self._pace, self._out = pace, out
@@ -22,13 +29,17 @@ class Placer:
         self._stuck_since: float | None = None
 
     def choose(
-        self, nodes: Nodes, running: Sequence[tuple[Node, float]], task: str, limits: Limits, shunned: str = ""
+        self, nodes: Nodes, running: Sequence[Placed], task: str, limits: Limits, needs_browser: bool, shunned: str = ""
     ) -> Node | Hindrance:
-        """`running` gives each running trial's node and start. The node `shunned` is used only if no other works."""
+        """The node `shunned` is used only if no other works."""
         now, ages = time.monotonic(), defaultdict[str, list[float]](list)
-        for node, began in running:
-            ages[node.name].append(now - began)
-        found = {node.name: self._hindrance(node, ages[node.name], limits) for node in nodes.present}
+        for one in running:
+            ages[one.node.name].append(now - one.began)
+        browsers = Counter(one.node.name for one in running if one.awaits_browser)
+        found = {
+            node.name: self._hindrance(node, ages[node.name], limits, browsers[node.name] + needs_browser)
+            for node in nodes.present
+        }
         if shunned in found and any(node.name != shunned and not node.room.trouble for node in nodes.present):
             found[shunned] = Hindrance(f"{shunned}: this trial has failed there")
         full = low_disk([self._out], self._pace.min_free_mb)
@@ -50,8 +61,8 @@ class Placer:
         self._stuck_since = (self._stuck_since or now) if why.cause else None
         return why
 
-    def _hindrance(self, node: Node, ages: Sequence[float], limits: Limits) -> Hindrance | None:
-        found = hindrance(node.room, ages, limits, self._pace.concurrency is not None)
+    def _hindrance(self, node: Node, ages: Sequence[float], limits: Limits, browsers: int) -> Hindrance | None:
+        found = hindrance(node.room, ages, limits, self._pace.concurrency is not None, browsers)
         if not found and node.name in self._rests and self._rests[node.name].is_on:
             found = Hindrance("a trial has just failed there")
         return found and found._replace(reason=f"{node.name}: {found.reason}")

@@ -177,6 +177,10 @@ class Planned:
     def limits(self, slot: Slot) -> Limits:
         return self._tasks[slot.task].task.spec.limits.model_copy(update=self._systems[slot.system].limits)
 
+    def needs_browser(self, slot: Slot) -> bool:
+        """A kind of subject that we do not know is taken to need one."""
+        return self._tasks[slot.task].track.offers not in ("folder", "replies")
+
     def allowance(self, slot: Slot, has_submission: bool = False) -> float:
         """The most that a try may spend, grading included."""
         own, stated = self._tasks[slot.task].task.spec.limits, self._systems[slot.system].limits

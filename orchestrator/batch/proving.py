@@ -9,7 +9,7 @@ from itertools import cycle, islice
 from orchestrator.batch.ledger import Ledger
 from orchestrator.batch.lock import Lock, Slot
 from orchestrator.batch.node import Errand, Interrupted, Node, Nodes
-from orchestrator.batch.placing import Placer
+from orchestrator.batch.placing import Placed, Placer
 from orchestrator.batch.planning import Planned
 from orchestrator.batch.room import SAMPLE_SECONDS, Hindrance
 from orchestrator.errors import Fault
@@ -35,7 +35,7 @@ def unproven(lock: Lock, ledger: Ledger) -> list[Slot]:
 async def prove(slots: list[Slot], planned: Planned, nodes: Nodes, placer: Placer, show: Callable[[str], None]) -> None:
     """Raises if any of them could not run."""
     job, waiting = planned.job, [(slot, 1) for slot in reversed(slots)]
-    running: dict[Slot, tuple[Node, float]] = {}
+    running: dict[Slot, Placed] = {}
     faults: dict[Slot, Fault] = {}
 
     async def try_one(slot: Slot, number: int, node: Node) -> None:
@@ -43,7 +43,7 @@ async def prove(slots: list[Slot], planned: Planned, nodes: Nodes, placer: Place
             fault = await node.run(Errand(planned.plan(slot), planned.inputs(slot), only_proves=True))
         except Interrupted:
             fault = Fault("engine", "The worker lost touch with the driver.", temporary=True)
-        _, began = running.pop(slot)
+        began = running.pop(slot).began
         if fault and fault.temporary and number < job.tries:
             placer.failed(node, began)
             waiting.append((slot, number + 1))
@@ -56,9 +56,10 @@ async def prove(slots: list[Slot], planned: Planned, nodes: Nodes, placer: Place
             place: Node | Hindrance | None = None
             if waiting and len(faults) < job.halt_after and len(running) < (job.concurrency or math.inf):
                 slot = waiting[-1][0]
-                place = placer.choose(nodes, list(running.values()), slot.task, planned.limits(slot))
+                limits, needs_browser = planned.limits(slot), planned.needs_browser(slot)
+                place = placer.choose(nodes, list(running.values()), slot.task, limits, needs_browser)
             if place is not None and not isinstance(place, Hindrance):
-                running[slot] = place, time.monotonic()
+                running[slot] = Placed(place, time.monotonic(), needs_browser)
                 group.create_task(try_one(*waiting.pop(), place))
                 continue
             if place and place.cause and placer.is_out_of_patience:

@@ -18,6 +18,7 @@ SAMPLE_SECONDS = 0.25
 _BUSY_PERCENT = 80
 # A trial that began a moment ago does not show in the free memory yet.
 _YOUNG_SECONDS, _YOUNG_MB = 10, 512
+_BROWSER_MB = 400
 _MOST_A_CORE = 4
 
 
@@ -35,8 +36,13 @@ class Room(Model):
     trouble: Hindrance | None = None
 
 
-def hindrance(room: Room, ages: Sequence[float], limits: Limits, is_asked_for: bool) -> Hindrance | None:
-    """`ages` are those of the machine's running trials. With `is_asked_for`, the job states its concurrency."""
+def hindrance(
+    room: Room, ages: Sequence[float], limits: Limits, is_asked_for: bool, browsers: int = 0
+) -> Hindrance | None:
+    """`ages` are those of the machine's running trials. With `is_asked_for`, the job states its concurrency.
+
+    `browsers` is how many of those trials and this one have yet to be graded in a browser, each in its own.
+    """
     # An agent that could fill the disk within its limit would earn itself another attempt.
     if not room.trouble and room.engine_disk_mb is not None and room.engine_disk_mb < limits.disk:
         short = f"The engine's disk has {room.engine_disk_mb:.0f} MB free, and a trial may write {limits.disk}."
@@ -45,8 +51,9 @@ def hindrance(room: Room, ages: Sequence[float], limits: Limits, is_asked_for: b
         return room.trouble
     memory_mb = limits.memory
     needed = memory_mb + sum(min(memory_mb, _YOUNG_MB) for age in ages if age < _YOUNG_SECONDS)
-    if room.free_mb is not None and room.free_mb < needed:
-        return Hindrance(f"memory: a trial may use {memory_mb} MB, and too little is free")
+    if room.free_mb is not None and room.free_mb < needed + browsers * _BROWSER_MB:
+        kept = f" beside {browsers * _BROWSER_MB} MB kept for browsers" if browsers else ""
+        return Hindrance(f"memory: a trial may use {memory_mb} MB, and too little is free{kept}")
     if not is_asked_for and len(ages) >= _MOST_A_CORE * room.cores:
         return Hindrance(f"{_MOST_A_CORE} trials a core are running; set concurrency for more")
     is_crowded = len(ages) >= room.cores * (2 if is_asked_for else 1)

@@ -26,6 +26,7 @@ from orchestrator.grading.command.rewards import Baseline, Run, decide
 from orchestrator.task.spec import Limits
 from orchestrator.trial import stages
 from tests.support.batches import GOOD, planned, planner, write_job
+from tests.support.tasks import write_command_task, write_task
 from tests.support.watching import until
 
 pytestmark = pytest.mark.usefixtures("own_cache")
@@ -71,6 +72,29 @@ def drive(monkeypatch):
         return standing_of(plan.lock, ledger), lives[-1].halts
 
     return run
+
+
+@pytest.mark.parametrize(
+    ("write", "stage", "at_once"), [(write_task, "work", 2), (write_task, "grade", 6), (write_command_task, "work", 6)]
+)
+async def test_memory_is_kept_for_each_browser_that_is_still_to_start(tmp_path, write, stage, at_once):
+    class Slow:
+        name, begun, room = "slow", (), Room(cores=64, free_mb=1250)
+
+        async def run(self, errand):
+            errand.stage = stage
+            await asyncio.Event().wait()
+
+    write(tmp_path / "tasks" / "t0", id="t0")
+    plan, lives = planned(write_job(tmp_path, attempts=6, judge="none", limits={"memory": 64})), []
+    (folder := BatchFolder(tmp_path / "out")).trials.mkdir(parents=True)
+    driver, nodes = Driver(plan, plan.lock, folder, Ledger(folder, True), print), Present([Slow()])
+    running = asyncio.create_task(driver.run(nodes, lives.append))
+    await until(lambda: running.done() or (lives and len(lives[-1].running) >= at_once))
+    live = driver.live(nodes)
+    running.cancel()
+    await asyncio.wait([running])
+    assert (len(live.running), "kept for browsers" in (live.waiting or "")) == (at_once, at_once < 6)
 
 
 async def test_earlier_failures_do_not_halt_a_resume(tmp_path, drive):
