@@ -14,7 +14,11 @@ def blocks(page, language=None):
 
 def file_named(text):
     """A block that stands for a file names it in a comment on its first line."""
-    return (named := re.match(r"# ([\w./-]+\.\w+)\n", text)) and named[1]
+    return (named := re.match(r"(?:#|<!--) ([\w./-]+\.\w+)(?: -->)?\n", text)) and named[1]
+
+
+def without_name(text):
+    return text.partition("\n")[2] if text.startswith("<!--") else text
 
 
 def files(page):
