@@ -18,7 +18,6 @@ from orchestrator.sandbox.sockets import SocketPipe
 from orchestrator.sandbox.transfer import read_tree, write_tree
 from orchestrator.sandbox.tunnel import Pipe, Refused, TunnelClosed, splice
 from orchestrator.task.steps import Step
-from orchestrator.tracks.vista import track as vista
 from orchestrator.tracks.web.camera import Shot
 from orchestrator.tree.entries import Changes
 from orchestrator.tree.folders import Files, under, write_folder
@@ -83,8 +82,7 @@ async def agents_sandbox(rig: Rig, changes: Changes, save: Path | None) -> Async
             await sandbox.restart()
             only_screenshots = Ignore(("/*", "!/screenshot-*.png"))
             parts = {"app": (app.workdir, app.ignored), "inputs": (INPUTS, Ignore(())), "": ("/tmp", only_screenshots)}
-            if rig.task.spec.track == "vista":
-                parts["design"] = vista.INPUTS, Ignore(())
+            parts |= {name: (folder, Ignore(())) for name, folder in setup.track.given().items()}
             for name, (folder, ignore) in parts.items():
                 tree = (await read_tree(sandbox, folder, ignore, blobs, _MAX_SAVED_BYTES)).tree
                 write_folder(save, Files(under(name, tree) if name else tree, blobs))

@@ -9,6 +9,7 @@ from pathlib import Path
 from orchestrator.cli.reporting import show_reviewing, study_of
 from orchestrator.cli.summary import coloured
 from orchestrator.cli.terminal import Terminal, safe
+from orchestrator.collection.archive import kept_for_a_week
 from orchestrator.collection.reviews import Draw
 from orchestrator.errors import BadInput
 from orchestrator.report.building import Study
@@ -158,7 +159,7 @@ def _blind(chosen: Case) -> dict[str, str | list[str]]:
         raise BadInput("The criteria are withheld from a public copy, so it cannot be reviewed. Ask for a full export.")
     if case.problems:
         raise BadInput(f"{chosen.trial.name} does not verify ({case.problems[0]}). Restore it.")
-    folder = Path(tempfile.mkdtemp(prefix="orchestrate-blind-"))
+    folder = Path(tempfile.mkdtemp(dir=kept_for_a_week("blind")))
 
     def copied(file: File | None) -> str:
         """Its own path would name the system."""

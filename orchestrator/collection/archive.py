@@ -44,14 +44,20 @@ def unzipped(path: Path, fresh_in: Path | None = None) -> Path:
     return (tops[0] if is_wrapped else top) / inside
 
 
+def kept_for_a_week(name: str, sparing: str = "") -> Path:
+    """A private folder in the cache, cleared of older folders."""
+    (folder := locations.cache() / name).mkdir(exist_ok=True, mode=0o700)
+    for old in folder.iterdir():
+        with contextlib.suppress(FileNotFoundError):
+            if old.name != sparing and time.time() - old.stat().st_mtime > _KEPT_SECONDS:
+                shutil.rmtree(old, ignore_errors=True)
+    return folder
+
+
 def _kept(file: Path) -> Path:
     with file.open("rb") as content:
-        folder = locations.cache() / "unzipped" / hashlib.file_digest(content, "sha256").hexdigest()[:16]
-    folder.parent.mkdir(exist_ok=True, mode=0o700)
-    for old in folder.parent.iterdir():
-        with contextlib.suppress(FileNotFoundError):
-            if old != folder and time.time() - old.stat().st_mtime > _KEPT_SECONDS:
-                shutil.rmtree(old, ignore_errors=True)
+        name = hashlib.file_digest(content, "sha256").hexdigest()[:16]
+    folder = kept_for_a_week("unzipped", sparing=name) / name
     if not folder.exists():
         with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
             unpacked = _unpack(file, Path(scratch, "files"))

@@ -26,6 +26,16 @@ CASES = {
         "click: {role: button, name: delete}",
         "one",
     ),
+    "accents spelled apart in the page": (
+        "<button>Cafe\u0301 noir</button><button onclick=\"say('plain')\">Cafe\u0301</button>",
+        "click: {role: button, name: Caf\u00e9}",
+        "plain",
+    ),
+    "accents spelled apart in a pattern": (
+        "<button onclick=\"say('found')\">Cr\u00e8me</button>",
+        "click: {text: /^cre\u0300me$/}",
+        "found",
+    ),
     "the one in front of a modal": (
         "<button>Delete</button><dialog><button onclick=\"say('front'); this.parentNode.close()\">Delete</button></dialog>"
         "<script>document.querySelector('dialog').showModal()</script>",

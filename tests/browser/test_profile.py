@@ -57,7 +57,9 @@ async def test_each_action_is_logged_with_screenshot_errors_and_requests(probe, 
     ]
     assert records[0].screenshot != records[1].screenshot
     assert Image.open(tmp_path / records[1].screenshot).size == (800, 600)
-    assert b"mouseClick" in zipfile.ZipFile(tmp_path / "trace.zip").read("trace.trace")
+    trace = zipfile.ZipFile(tmp_path / "trace.zip")
+    assert b"mouseClick" in trace.read("trace.trace")
+    assert [name for name in trace.namelist() if b"orchestrator/browser" in trace.read(name)] == []
 
 
 @pytest.mark.parametrize(

@@ -66,7 +66,8 @@ async def admit(task: Task, terms: Terms, worker: Worker) -> Report:
         return report
     check = _Check(task, load_samples(task), terms, worker, list(report.findings))
     try:
-        if task.spec.app and task.spec.track != "vista" and not task.spec.app.is_composed:
+        is_probed = worker.catalogue.tracks[task.spec.track].verifier == "probes"
+        if is_probed and task.spec.app and not task.spec.app.is_composed:
             async with rigged(str(task.folder), worker) as rig:
                 await check.run(Prober(rig, terms.slots))
         else:

@@ -51,6 +51,9 @@ def write_prompt(task: Task, app: App, limits: Limits, mode: Mode, delivery: Del
 
 
 class VistaTrack(WebTrack):
+    def given(self) -> dict[str, str]:
+        return {"design": INPUTS}
+
     def log_in(self, task: Task) -> LogIn:
         account = brief_of(task).design.account
         return lambda session, path: forms.log_in(User(session, set()), path, account)

@@ -40,7 +40,7 @@ class WebSetup(SandboxSetup):
         settings = getattr(self.trial.inputs.method, "settings", None)
         if not isinstance(settings, RoundSettings):
             settings = Probes(find("verifier", "probes") / "verifier.yaml").settings
-        return Camera(self.trial.worker.browser, self.trial.inputs.task.spec.viewport, settings.browser)
+        return Camera(self.trial.worker, self.trial.inputs.task.spec.viewport, settings.browser)
 
     async def selected(self) -> Made | None:
         task = self.trial.inputs.task
@@ -81,6 +81,10 @@ class WebTrack:
     def log_in(self, task: Task) -> LogIn | None:
         """For the agent's screenshots."""
         return None
+
+    def given(self) -> dict[str, str]:
+        """Folders of the image, outside the app, that the prompt refers to."""
+        return {}
 
     def check(self, task: Task) -> None:
         if task.spec.app is None:
