@@ -70,7 +70,9 @@ def tell(rig: Rig, trials: Sequence[Trial], provider: Provider) -> None:
         return ", ".join(f"{count} {name}" for name, count in counts.most_common())
 
     print(f"\n{len(trials)} trials: {counted(Counter(trial.kind for trial in trials))}")
-    print(f"  with the agent in a container: {sum(trial.kind in ('command', 'web') for trial in trials)}")
+    contained = sum(trial.kind in ("command", "web") for trial in trials)
+    print(f"  with the agent in a container: {contained}")
+    rig.problems += ["under 30% of the trials had a container"] * (contained < 0.3 * len(trials))
     print(f"  by harness: {counted(Counter(trial.harness for trial in trials))}")
     print(f"  by known score: {counted(Counter(f'at {trial.score:g}' for trial in trials))}")
     print("\nFaults that hit")
@@ -112,12 +114,12 @@ async def soak(folder: Path, count: int, seed: int, keep: Path | None) -> list[s
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--trials", type=int, default=1000, help="at least 120")
+    parser.add_argument("--trials", type=int, default=1000, help="at least 60")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--keep", type=Path, help="a new folder for the jobs, the bundles and the driver's log")
     arguments = parser.parse_args()
-    if arguments.trials < 120 or os.geteuid() or (arguments.keep and arguments.keep.exists()):
-        parser.error("run it as root, with at least 120 trials, and --keep only a folder that is not there yet")
+    if arguments.trials < 60 or os.geteuid() or (arguments.keep and arguments.keep.exists()):
+        parser.error("run it as root, with at least 60 trials, and --keep only a folder that is not there yet")
     with tempfile.TemporaryDirectory(prefix="soak-") as folder:
         problems = asyncio.run(soak(Path(folder), arguments.trials, arguments.seed, arguments.keep))
     print("", *problems, sep="\n")

@@ -30,14 +30,15 @@ class Samples:
             await asyncio.sleep(0.5)
             with contextlib.suppress(psutil.Error, *ENGINE_DOWN):
                 if is_calm() and (begun := batch.begun) < len(batch.trials):
-                    for name, value in zip(MAY_GROW, await self._read(rig), strict=False):
-                        self._taken[name][begun] = value
+                    await self.note(rig, begun)
 
-    async def _read(self, rig: Rig) -> list[float]:
+    async def note(self, rig: Rig, begun: int) -> None:
         driver = psutil.Process(rig.driver.pid)
         values = [driver.memory_info().rss / 2**20, driver.num_fds(), driver.num_threads()]
         browsers = [await rig.processes_in(one) for one, role in (await rig.running()).items() if role == "browser"]
-        return values + ([max(map(_held_mb, browsers))] if browsers else [])
+        values += [max(map(_held_mb, browsers))] if browsers else []
+        for name, value in zip(MAY_GROW, values, strict=False):
+            self._taken[name][begun] = value
 
     def judge(self, is_required: bool) -> list[str]:
         """Prints the figures, and returns the problems."""

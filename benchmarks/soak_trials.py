@@ -17,7 +17,7 @@ OUTSIDE = {"codex-a": "codex", "codex-b": "codex", "shell-a": "shell", "shell-b"
 """Harnesses by system. Each system has a model of its own name, so a request tells whose it is."""
 CANVAS = "canvas-player-progress"
 USD_A_MILLION = {"input": 1, "output": 10, "cached": 1}
-_DECK = ["pattern"] * 16 + ["command"] * 7 + ["web", "canvas"]
+_DECK = ["pattern"] * 16 + ["command"] * 7
 _FOR_OUTSIDE = ["command", "web", "command", "command", "command"]
 _SLOW_TEST = TEST.replace("\n", "\nsleep 0.1\n", 1)
 _CRITERIA = {
@@ -70,7 +70,9 @@ def write_batches(folder: Path, out: Path, count: int, seed: int) -> tuple[Batch
     chance, kinds = random.Random(seed), list[str]()
     tasks = math.ceil((count - len(_FOR_OUTSIDE) * len(OUTSIDE)) / len(OWN))
     while len(kinds) < tasks:
-        kinds += chance.sample(_DECK, len(_DECK))
+        # The rare tracks come at even steps, so that a short run has both and memory has warmed up within 100 trials.
+        dealt = chance.sample(_DECK, len(_DECK))
+        kinds += [*dealt[:2], "web", *dealt[2:6], "canvas", *dealt[6:]]
     return (
         _write_batch(folder / "outside.yaml", out, _FOR_OUTSIDE, OUTSIDE, 0, chance),
         _write_batch(folder / "own.yaml", out, kinds[:tasks], OWN, len(_FOR_OUTSIDE), chance),
