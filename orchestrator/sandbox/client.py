@@ -29,11 +29,11 @@ def podman_socket() -> Path:
 
 def _place() -> dict[str, Any]:
     """DOCKER_HOST, or the current context, or Docker's socket, or else Podman's."""
-    place: dict[str, Any] = kwargs_from_env()
+    place: dict[str, Any] = dict(kwargs_from_env())
     if "base_url" in place:
         return place
     place = ContextAPI.kwargs_from_context() | place
-    is_usual = place.setdefault("base_url", DEFAULT_UNIX_SOCKET).endswith(f"unix://{_DOCKER_SOCKET}")
+    is_usual = str(place.setdefault("base_url", DEFAULT_UNIX_SOCKET)).endswith(f"unix://{_DOCKER_SOCKET}")
     if is_usual and not os.access(_DOCKER_SOCKET, os.W_OK) and os.access(podman_socket(), os.W_OK):
         return {"base_url": f"unix://{podman_socket()}"}
     return place
@@ -80,7 +80,8 @@ class _OverSsh(UnixHTTPAdapter):
                 self.sock.settimeout(_SECONDS)
                 # In a session of its own, so that Ctrl-C leaves it to carry the clean-up.
                 with theirs:
-                    process = subprocess.Popen(command, stdin=theirs, stdout=theirs, start_new_session=True)
+                    end = theirs.fileno()
+                    process = subprocess.Popen(command, stdin=end, stdout=end, start_new_session=True)
                 threading.Thread(target=process.wait, daemon=True).start()
 
         self._pool = HTTPConnectionPool("localhost", maxsize=_CONNECTIONS)
