@@ -144,6 +144,9 @@ func halt(s *stream) error {
 		case <-time.After(time.Millisecond):
 		}
 	}
+	// The host has closed the watch, so a survey that is under way ends soon.
+	surveying.Lock()
+	defer surveying.Unlock()
 	s.tell(note{})
 	return nil
 }

@@ -18,17 +18,22 @@ import (
 const spareHome = "/orchestrate/home"
 
 type request struct {
-	Op    string
-	Port  int
-	Name  string
-	Argv  []string
-	Env   map[string]string
-	Cwd   string
-	Merge bool
-	Keep  int64
+	Op      string
+	Port    int
+	Name    string
+	Argv    []string
+	Env     map[string]string
+	Cwd     string
+	Merge   bool
+	Keep    int64
+	Limit   int64
+	Volumes []string
 }
 
 func serve([]string) error {
+	if err := refuseReserving(); err != nil {
+		return err
+	}
 	// The agent runs as our user. These keep it out of our pipes and memory, and from ending us by a signal.
 	syscall.RawSyscall(syscall.SYS_PRCTL, syscall.PR_SET_DUMPABLE, 0, 0)
 	signal.Notify(make(chan os.Signal, 1))
@@ -74,6 +79,10 @@ func open(s *stream, payload []byte) {
 			err = halt(s)
 		case "usage":
 			s.tell(usage())
+		case "watch":
+			watchDisk(s, r.Limit, r.Volumes)
+		case "unfit":
+			err = tellUnfit(s)
 		default:
 			err = errors.New("unknown request")
 		}

@@ -11,7 +11,7 @@ from typing import Literal
 from docker.types import LogConfig, Mount
 
 from orchestrator.capped import CappedLog
-from orchestrator.errors import Fault
+from orchestrator.errors import Fault, OrchestrateError
 from orchestrator.formats import Model
 from orchestrator.sandbox.engine import Engine, Missing, engine_fault
 from orchestrator.sandbox.images import HARNESS, RELAY, Image
@@ -22,6 +22,10 @@ from orchestrator.sandbox.tunnel import Refused, Stream, Tunnel, TunnelClosed, a
 _DISK_POLL_SECONDS = 3
 _HALT_SECONDS = 5
 _NEARLY_FULL = 32 << 20
+# The relay's exit status: see images/relay/disk.go.
+_OVER_DISK = 75
+# Processor time between two readings, a second or more apart. The smallest limit allows five times this.
+_BUSY_NANOSECONDS = 20_000_000
 
 
 @dataclass(frozen=True)
@@ -37,6 +41,10 @@ class Usage(Model):
     peak_memory: int | None
     oom_kills: int | None
     fork_denied: int | None
+
+
+class Unfit(OrchestrateError):
+    """What ran in a sandbox left it so that no image can be made of it."""
 
 
 class Sandbox:
@@ -69,6 +77,7 @@ class Sandbox:
             stack.push_async_callback(sandbox._remove)
             await sandbox._create(harness, aliases)
             await sandbox._start()
+            sandbox._tunnel.request(op="watch", limit=resources.disk_mb << 20, volumes=image.volumes)
             sandbox._disk_watch = asyncio.create_task(sandbox._watch_disk())
             stack.callback(sandbox._disk_watch.cancel)
             yield sandbox
@@ -164,9 +173,22 @@ class Sandbox:
 
     @contextlib.asynccontextmanager
     async def committed(self) -> AsyncIterator[Image]:
-        """An image of its files as they are now. Leave this after closing the sandboxes made from it."""
+        """Halts it, and makes an image of its files. Leave this after closing the sandboxes made from that."""
         api = self._engine.api
-        made = await self._engine.call(api.commit, self.name, conf={"Labels": self._engine.labels("built")})
+        if not await self.is_at_rest():
+            if not self.alive:
+                raise Unfit(f"it brought its sandbox down ({await self.cause_of_death()})")
+            await self.restart()
+        # The engine would write out every hole of a sparse file.
+        if await self._is_over_disk():
+            raise Unfit(f"it writes more than {self._resources.disk_mb} MB")
+        try:
+            made = await self._engine.call(api.commit, self.name, conf={"Labels": self._engine.labels("built")})
+        except Fault as fault:
+            with contextlib.suppress(TunnelClosed, Refused):
+                if unfit := (await answer(self._tunnel.request(op="unfit")))["unfit"]:
+                    raise Unfit(f"no image can hold {unfit}") from fault
+            raise
         try:
             yield Image(made["Id"], made["Id"], self._image.user, self._image.volumes)
         finally:
@@ -232,6 +254,7 @@ class Sandbox:
         return self._over_disk
 
     async def _watch_disk(self) -> None:
+        """The relay watches more closely, but shares its user with what it watches."""
         with contextlib.suppress(Fault):
             while not self._over_disk:
                 await asyncio.sleep(_DISK_POLL_SECONDS)
@@ -239,12 +262,14 @@ class Sandbox:
             self._attachment.close()
 
     async def cause_of_death(self) -> Literal["memory", "limit", "crashed"]:
-        """How what ran inside brought the sandbox down. Raises a fault if it was ended from outside."""
+        """How what ran inside brought the sandbox down, or kept it from answering. Raises a fault if it did neither."""
         if self._over_disk:
             return "limit"
         api = self._engine.api
         outside = TunnelClosed("it was stopped from outside, or the engine restarted")
         try:
+            if self.alive and await self._is_busy():
+                return "limit"
             status = (await self._engine.call(api.wait, self.name, timeout=30))["StatusCode"]
             state = (await self._engine.call(api.inspect_container, self.name))["State"]
             events = await self._engine.call(self._events)
@@ -252,7 +277,16 @@ class Sandbox:
             raise outside from None
         if status == 0 or "kill" in events or "die" not in events:
             raise outside
-        return "memory" if state["OOMKilled"] else "crashed"
+        return "limit" if status == _OVER_DISK else "memory" if state["OOMKilled"] else "crashed"
+
+    async def _is_busy(self) -> bool:
+        async def used() -> int:
+            found = await self._engine.call(self._engine.api.stats, self.name, stream=False)
+            return int(found["cpu_stats"]["cpu_usage"]["total_usage"])
+
+        before = await used()
+        await asyncio.sleep(1)
+        return await used() - before > _BUSY_NANOSECONDS
 
     def _events(self) -> set[str]:
         found = self._engine.api.events(

@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 import signal
-import time
 from functools import partial
 
 from orchestrator.browser.proxy import Ports
@@ -63,17 +62,21 @@ class Server:
 
         exiting = asyncio.create_task(process.wait())
         self._tasks = [exiting, asyncio.create_task(keep_log())]
-        deadline = time.monotonic() + self._limits.start_seconds
-        for port in self.ports:
-            while not await self._listens(port):
-                # A command that exits with 0 may have left its server in the background.
-                if exiting.done() and (code := exiting.result()):
-                    await asyncio.wait(self._tasks, timeout=0.5)
-                    raise AppFailed(f"does not start: `{self._app.start}` exited with status {code}", await self.logs())
-                if time.monotonic() > deadline:
-                    reason = f"does not start: nothing listens on port {port} after {self._limits.start_seconds:g} s"
-                    raise AppFailed(reason, await self.logs())
-                await asyncio.sleep(0.03)
+        try:
+            async with asyncio.timeout(self._limits.start_seconds):
+                for port in self.ports:
+                    await self._until_open(port, exiting)
+        except TimeoutError:
+            reason = f"does not start: nothing listens on port {port} after {self._limits.start_seconds:g} s"
+            raise AppFailed(reason, await self.logs()) from None
+
+    async def _until_open(self, port: int, exiting: asyncio.Task[int]) -> None:
+        while not await self._listens(port):
+            # A command that exits with 0 may have left its server in the background.
+            if exiting.done() and (code := exiting.result()):
+                await asyncio.wait(self._tasks, timeout=0.5)
+                raise AppFailed(f"does not start: `{self._app.start}` exited with status {code}", await self.logs())
+            await asyncio.sleep(0.03)
 
     async def is_listening(self) -> bool:
         return await self._listens(self._app.port)

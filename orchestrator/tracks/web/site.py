@@ -10,7 +10,7 @@ from pathlib import Path
 from orchestrator.formats import digest
 from orchestrator.grading.app import AppFailed
 from orchestrator.packages import access
-from orchestrator.sandbox.container import Sandbox
+from orchestrator.sandbox.container import Sandbox, Unfit
 from orchestrator.sandbox.transfer import write_tree
 from orchestrator.sandbox.tunnel import TunnelClosed
 from orchestrator.task.spec import App
@@ -108,5 +108,8 @@ class WebApp:
                             proxy, Server(sandbox, site.app, site.limits).build, AppFailed
                         )
                     seconds = round(time.monotonic() - began, 3)
-                image = await stack.enter_async_context(sandbox.committed())
+                try:
+                    image = await stack.enter_async_context(sandbox.committed())
+                except Unfit as error:
+                    raise AppFailed(f"does not build: {error}", log) from error
             yield Built(replace(site, image=image), log, seconds)
