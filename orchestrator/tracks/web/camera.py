@@ -1,18 +1,18 @@
 """Pictures of the running app, from the browser that will grade it and under its conditions. They are not evidence."""
 
-import tempfile
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from pathlib import Path
 
-from orchestrator.browser.chromium import BrowserLost, Chromium, Visit
+from orchestrator.browser.chromium import BrowserLost, Visit
 from orchestrator.browser.proxy import Ports
 from orchestrator.browser.records import Conditions, Outline, Selected, StepRecord
 from orchestrator.browser.session import Recording, Session
 from orchestrator.browser.tab import PageDown
 from orchestrator.errors import Fault
+from orchestrator.sandbox.scratch import scratch_folder
 from orchestrator.task.spec import Region
 from orchestrator.task.steps import Step, Viewport
+from orchestrator.trial.worker import Worker
 
 _MAX_REMARKS = 10
 LogIn = Callable[[Session, str], Awaitable[str]]
@@ -30,7 +30,7 @@ class Shot:
 
 @dataclass(frozen=True)
 class Camera:
-    browser: Callable[[], Awaitable[Chromium]]
+    worker: Worker
     viewport: Viewport
     conditions: Conditions
 
@@ -42,11 +42,11 @@ class Camera:
         first: Callable[[Session], Awaitable[str]] | None = None,
     ) -> Shot:
         selected = outline = None
-        with tempfile.TemporaryDirectory(prefix="orchestrate-") as folder:
-            recording = Recording("", "", Path(folder), trace=None)
+        with scratch_folder() as folder, self.worker.lent_browser() as browser:
+            recording = Recording("", "", folder, trace=None)
             visit = Visit(ports, self.viewport, self.conditions, recording, lambda _: b"")
             try:
-                async with (await self.browser()).session(visit) as session:
+                async with (await browser()).session(visit) as session:
                     remarks = [await first(session)] if first else []
                     records = [await session.perform(opening)]
                     if records[0].outcome == "ok":
@@ -58,7 +58,7 @@ class Camera:
             except (BrowserLost, Fault, PageDown) as error:
                 return Shot(None, [str(error)])
             picture = records[-1].screenshot
-            png = Path(folder, picture).read_bytes() if picture and records[-1].outcome == "ok" else None
+            png = (folder / picture).read_bytes() if picture and records[-1].outcome == "ok" else None
         remarks.append(records[0 if png else -1].detail)
         if png and not records[-1].url.endswith(str(opening.goto)):
             remarks.append(f"it went on to {records[-1].url}")

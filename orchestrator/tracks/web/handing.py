@@ -18,7 +18,7 @@ _MARK, _MARK_WIDTH = "#ff00a8", 3
 
 
 async def photograph(task: Task, selection: Selection, original: App, camera: Camera) -> Made:
-    browser = await (await camera.browser()).image()
+    browser = await (await camera.worker.browser()).image()
     given = (selection, camera.viewport, camera.conditions)
     kept = Kept(original.identity, browser.id, *(one.model_dump(mode="json") for one in given))
     if made := kept.get():
