@@ -1,5 +1,6 @@
 """Takes an app back to how it was before a turn, by undoing the edits that the log records."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
@@ -17,6 +18,8 @@ from orchestrator.authoring.conversations.edits import (
 )
 
 _MAX_CHAIN = 50
+_Pending = list[tuple[int, Change]]
+"""The changes to one path that are yet to be undone, each with its place among all."""
 
 
 @dataclass(frozen=True)
@@ -30,16 +33,22 @@ class Rewound:
 def rewind(files: Mapping[str, bytes], conversation: Conversation, turn: int | None) -> Rewound:
     chosen, folder = conversation.at(turn), conversation.folder
     # Abandoned turns count too: going back in a conversation need not take the files back.
-    pending = [
+    changes = [
         (exchange.number, change)
         for exchange in conversation.exchanges[chosen.number - 1 :]
         for change in _inside(exchange.changes + exchange.aftermath, folder)
     ]
     before, stuck = dict(files), set()
+    pending = defaultdict[str | None, _Pending](list)
+    for at, (_, change) in enumerate(changes):
+        pending[change.path].append((at, change))
     warnings = [f"{conversation.path}: {warning} Edits may be missing." for warning in conversation.warnings]
-    while pending:
-        number, change = pending.pop()
-        if problem := _undo(change, before, pending):
+    for at, (number, change) in reversed(list(enumerate(changes))):
+        own = pending[change.path]
+        if not own or own[-1][0] != at:
+            continue
+        own.pop()
+        if problem := _undo(change, before, own):
             warnings.append(f"Turn {number}: {f'{change.path}: ' if change.path else ''}{problem}")
             if not isinstance(change, Written):
                 stuck.add(change.path)
@@ -72,7 +81,7 @@ def _relative(path: str, folder: str | None) -> str | None:
     return rest if is_inside and "\0" not in rest else None
 
 
-def _undo(change: Change, files: Files, pending: list[tuple[int, Change]]) -> str | None:
+def _undo(change: Change, files: Files, pending: _Pending) -> str | None:
     """What went wrong, if anything did."""
     if isinstance(change, Unrecorded):
         return f"{change.what}. That was not undone, so check that the app is whole and does not hold the answer."
@@ -94,18 +103,18 @@ def _only_deletes(edit: Edit) -> bool:
     return isinstance(edit, Patched) and not any(line[0] == "+" for hunk in edit.hunks for line in hunk.lines)
 
 
-def _skip_undone(edit: Edit, files: Files, pending: list[tuple[int, Change]], must_delete: bool = False) -> bool:
+def _skip_undone(edit: Edit, files: Files, pending: _Pending, must_delete: bool = False) -> bool:
     """A file is already in an earlier state if its edits from some point on can all be made again."""
-    earlier = [index for index, (_, change) in enumerate(pending) if change.path == edit.path][-_MAX_CHAIN:]
+    earlier = [change for _, change in pending[-_MAX_CHAIN:]]
+    touched = {edit.path, *(one.destination for one in (*earlier, edit) if isinstance(one, Moved))}
     for start in range(len(earlier) - must_delete, -1, -1):
-        trial = dict(files)
-        first, *rest = [*(pending[index][1] for index in earlier[start:]), edit]
+        trial = {path: files[path] for path in touched if path in files}
+        first, *rest = [*earlier[start:], edit]
         fits = first.redo(trial, is_wary=True) if isinstance(first, Patched) else _redo(first, trial)
         if not (fits and all(_redo(change, trial) for change in rest)):
             continue
         if not must_delete or {*files.get(edit.path, b"").splitlines()} - {*trial.get(edit.path, b"").splitlines()}:
-            for index in reversed(earlier[start:]):
-                del pending[index]
+            del pending[len(pending) - len(rest) :]
             return True
     return False
 
