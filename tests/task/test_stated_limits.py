@@ -28,6 +28,7 @@ PAGE = Path(__file__).parents[2] / "docs" / "limits.md"
 UNITS = {"": 1, "KB": 1 << 10, "MB": 1 << 20, "GB": 1 << 30}
 FIXED = {
     "A request to the gateway": [server.MAX_REQUEST_BYTES, server.MAX_REQUEST_VALUES],
+    "A trial's calls that are open or waiting": [server.MAX_WAITING],
     "Trials in a batch": [lock.MAX_TRIALS],
     "A YAML file, or a history": [text.MAX_FILE_BYTES],
     "YAML nesting": [nodes.MAX_DEPTH],
