@@ -32,7 +32,9 @@ class Saboteur:
         """From here on the driver and the browser are left alive."""
         size = len(batch.trials)
         self._whole = self._moments(WHOLE * max(1, size // 400), EARLY)
-        self._browser = self._moments(BROWSER * max(1, size // 400), EARLY / 2)
+        # In turns, with the container first: a pause follows Chromium's death, and may outlast a batch's web trials.
+        turns = BROWSER * max(1, size // 400)
+        self._browser = [(begun, one) for (begun, _), one in zip(self._moments(turns, EARLY / 2), turns, strict=True)]
         self._disk = self._moments((DISK,) * max(1, size // 250), 0.9)
         shares = {"agent": 40, "test": 60, "build": 300, "app": 200}
         self._kills = [self._moments((role,) * max(1, size // shares[role]), 0.8) for role in SANDBOXES]

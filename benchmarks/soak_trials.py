@@ -118,7 +118,7 @@ def _write_task(folder: Path, kind: str) -> None:
         truth = {"family": "cards", "position": "mid", "value": 80, "noise": False, "measured": 0.8}
         truth |= {"size": [64, 64], "target": [0, 0, 8, 8]}
         questions = [{"id": one, "pattern": "cards", "snippet": f"ask-{one}", "picture": "run.png"} for one in names]
-        files = {
+        files: dict[str, dict[str, object]] = {
             "task.yaml": {"track": "pattern", **spec},
             "questions.json": {"questions": questions},
             "hidden/answers.json": {"answers": dict.fromkeys(names, truth)},
