@@ -25,7 +25,7 @@ OFFICIAL = (
 )
 _PART = r"[a-z0-9]+(?:(?:[._]|__|-+)[a-z0-9]+)*"
 _REFERENCE = re.compile(rf"(?a)(?:{_PART}:\d+/)?{_PART}(?:/{_PART})*(?::\w[\w.-]{{0,127}})?(?:@sha256:[0-9a-f]{{64}})?")
-_HOLDER = Resources(memory_mb=512, cpus=1, processes=64, disk_mb=16)
+_HOLDER = Resources(memory_mb=512, cpus=1, processes=64, disk_mb=4096)
 _HOLDER_FOLDER = "/tmp/holder"
 _DISK_POLL_SECONDS = 3
 

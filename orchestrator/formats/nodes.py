@@ -84,7 +84,7 @@ def _check_size(text: str, loader: type[yaml.CSafeLoader | yaml.SafeLoader], whe
         count += isinstance(event, yaml.NodeEvent)
         # Keys count here too.
         if depth > MAX_DEPTH + 1 or count > 2 * MAX_NODES:
-            raise too_much(where, event.start_mark.line + 1)
+            raise too_much(where, event.start_mark.line + 1 if event.start_mark else 1)
 
 
 def _spaced(line: str, width: int) -> str:

@@ -86,7 +86,8 @@ async def test_app_that_is_refused_or_does_not_work_is_scored(trial, command, wo
 
 @pytest.mark.thorough
 @pytest.mark.parametrize(
-    "command", ["echo 'secrets: {a: {file: a}}' >>docker-compose.yml", "sed -i 's|FROM .*|FROM someone/else|' Dockerfile"]
+    "command",
+    ["echo 'secrets: {a: {file: a}}' >>docker-compose.yml", "sed -i 's|FROM .*|FROM someone/else|' Dockerfile"],
 )
 async def test_what_we_lack_is_our_error_and_earns_no_other_try(trial, command):
     result = (await trial(command, tries=3)).result

@@ -63,7 +63,8 @@ async def typed(command, folder):
     served = ""
     if "until Ctrl-C" in command:
         while not (address := re.search(r"http://(127\.0\.0\.1|localhost):\S+", served)):
-            assert (line := await process.stdout.readline()), await process.stderr.read()
+            line = await process.stdout.readline()
+            assert line, await process.stderr.read()
             served += line.decode()
         try:
             async with aiohttp.request("GET", address[0], raise_for_status=True) as reply:
