@@ -9,7 +9,7 @@ import socket
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 SOCKET = Path("/var/run/docker.sock")
@@ -17,12 +17,11 @@ STATE = Path("/var/lib/orchestrate")
 RUNTIME = Path("/run/orchestrate")
 _SYSTEM_PATH = f"{os.environ.get('PATH', '')}:/usr/local/sbin:/usr/sbin:/sbin"
 
-# These run in the project's environment, which has the Docker SDK and so knows about contexts, TLS and SSH.
-_PING = "import docker; docker.from_env(timeout=20).ping()"
-_HAS_DEBIAN = """
-import docker
-images = docker.from_env().images
-images.list("orchestrate/debian") or images.list("debian:bookworm-slim") or images.pull("debian:bookworm-slim")
+# These run in the project's environment, and so find the engine as the command will.
+_PING = "from orchestrator.sandbox.client import new_client; api = new_client()"
+_HAS_DEBIAN = f"""{_PING}
+name = "docker.io/library/debian:bookworm-slim"
+api.images("orchestrate/debian") or api.images("debian:bookworm-slim") or api.pull(name) and api.inspect_image(name)
 """
 
 
@@ -75,6 +74,8 @@ def install(why: str, *packages: str) -> None:
 
 
 def make_environment(root: Path, venv: Path, group: str) -> None:
+    if not os.access(venv if venv.exists() else root, os.W_OK):
+        raise OneStep(f"You may not write to {venv}. Make a clone of your own, or install it: see docs/install.md.")
     if importlib.util.find_spec("ensurepip") is None:
         package = f"python{sys.version_info.major}.{sys.version_info.minor}-venv"
         if not may_install():
@@ -103,8 +104,6 @@ def answers(path: Path) -> bool:
             connection.connect(str(path))
             connection.sendall(b"GET /_ping HTTP/1.0\r\n\r\n")
             return b" 200 " in connection.recv(100)
-        except PermissionError:
-            raise OneStep(f"You may not use {path}. Run `sudo usermod -aG docker $USER`, and log in again.") from None
         except OSError:
             return False
 
@@ -114,7 +113,7 @@ def provide_engine(venv: Path) -> None:
     # An engine that the user named is theirs to start. The command itself reports it if it is down.
     is_named = os.environ.get("DOCKER_HOST") or os.environ.get("DOCKER_CONTEXT")
     if not (is_named or answers(SOCKET) or succeeds(python, "-c", _PING)):
-        start_engine()
+        start_engine(venv)
     if not may_install():
         return
     if not shutil.which("git"):
@@ -126,8 +125,11 @@ def provide_engine(venv: Path) -> None:
         stamp.touch()
 
 
-def start_engine() -> None:
+def start_engine(venv: Path) -> None:
     is_installed = shutil.which("dockerd", path=_SYSTEM_PATH)
+    if not is_installed and sys.platform == "linux" and shutil.which("podman"):
+        start_podman(venv)
+        return
     if not may_install():
         raise OneStep(f"No Docker engine answers. {step_to_an_engine(bool(is_installed))}")
     if not is_installed:
@@ -140,9 +142,8 @@ def start_engine() -> None:
 
 
 def step_to_an_engine(is_installed: bool) -> str:
-    podman = Path(os.environ.get("XDG_RUNTIME_DIR", "/run"), "podman/podman.sock")
-    if os.access(podman, os.W_OK):
-        return f"To use Podman, run: export DOCKER_HOST=unix://{podman}"
+    if SOCKET.exists() and not os.access(SOCKET, os.W_OK):
+        return f"You may not use {SOCKET}. Run `sudo usermod -aG docker $USER`, and log in again."
     if is_installed:
         return "Run: sudo systemctl start docker"
     if system() in ("debian", "ubuntu"):
@@ -160,29 +161,53 @@ def start_daemon() -> None:
     command = ["dockerd", "--bridge=none", "--iptables=false", "--ip6tables=false", "--ip-forward=false"]
     command += ["--ip-masq=false", f"--config-file={config}", f"--pidfile={pidfile}"]
     command += [f"--data-root={STATE / 'engine'}", f"--exec-root={RUNTIME}"]
-    # The daemon outlives us, so it gets no keys: only its path and any proxy.
-    env = {name: value for name, value in os.environ.items() if name.lower().endswith("_proxy")}
     for _ in range(2):
         forget_dead_daemons(pidfile, RUNTIME / "containerd" / "containerd.pid")
-        with log.open("ab") as output:
-            daemon = subprocess.Popen(
-                command,
-                stdin=subprocess.DEVNULL,
-                stdout=output,
-                stderr=output,
-                cwd="/",
-                env={**env, "PATH": _SYSTEM_PATH},
-                start_new_session=True,
-            )
-        deadline = time.monotonic() + 90
-        while daemon.poll() is None and time.monotonic() < deadline:
-            if answers(SOCKET):
-                return
-            time.sleep(0.2)
+        daemon = detached(command, log)
+        if comes_up(daemon, lambda: answers(SOCKET)):
+            return
         if daemon.poll() is None:
             break
+    raise did_not_start(log)
+
+
+def start_podman(venv: Path) -> None:
+    """Podman has no daemon. This is its Docker-compatible service, on the socket where the command will look."""
+    log = venv / "podman.log"
+    say(f"Starting Podman's service. It stays up; its log is {log}.")
+    service = detached(["podman", "system", "service", "--time", "0"], log, ("HOME", "XDG_", "DBUS_", "CONTAINERS_"))
+    if not comes_up(service, lambda: succeeds(venv / "bin" / "python", "-c", _PING)):
+        service.terminate()
+        raise did_not_start(log)
+
+
+def detached(command: "list[str]", log: Path, keeps: "tuple[str, ...]" = ()) -> "subprocess.Popen[bytes]":
+    """It outlives us, so it gets no keys: only its path, any proxy, and the variables that start with `keeps`."""
+    env = {name: os.environ[name] for name in os.environ if name.lower().endswith("_proxy") or name.startswith(keeps)}
+    with log.open("ab") as output:
+        return subprocess.Popen(
+            command,
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=output,
+            cwd="/",
+            env={**env, "PATH": _SYSTEM_PATH},
+            start_new_session=True,
+        )
+
+
+def comes_up(daemon: "subprocess.Popen[bytes]", is_up: "Callable[[], bool]") -> bool:
+    deadline = time.monotonic() + 90
+    while daemon.poll() is None and time.monotonic() < deadline:
+        if is_up():
+            return True
+        time.sleep(0.2)
+    return False
+
+
+def did_not_start(log: Path) -> OneStep:
     ending = "\n".join(log.read_text(errors="replace").splitlines()[-5:])
-    raise OneStep(f"{ending}\n\nThe engine did not start. See {log}, or set DOCKER_HOST to another engine.")
+    return OneStep(f"{ending}\n\nThe engine did not start. See {log}, or set DOCKER_HOST to another engine.")
 
 
 def forget_dead_daemons(*pidfiles: Path) -> None:

@@ -8,7 +8,7 @@ def commands(monkeypatch):
     monkeypatch.setattr(machine, "run", lambda *command: ran.append(command))
     monkeypatch.setattr(machine, "start_daemon", lambda: ran.append(("dockerd",)))
     monkeypatch.setattr(machine.shutil, "which", lambda *_, **__: None)
-    monkeypatch.setenv("XDG_RUNTIME_DIR", "/nonexistent")
+    monkeypatch.setattr(machine, "SOCKET", machine.Path("/nonexistent"))
     return ran
 
 
@@ -20,14 +20,14 @@ def test_only_root_on_debian_installs_and_others_get_one_step(commands, monkeypa
     monkeypatch.setattr(machine.os, "geteuid", lambda: uid)
     monkeypatch.setattr(machine, "system", lambda: system)
     with pytest.raises(machine.OneStep, match=step):
-        machine.start_engine()
+        machine.start_engine(machine.Path())
     assert commands == []
 
 
 def test_root_on_debian_installs_and_starts_an_engine_and_says_so(commands, monkeypatch, capsys):
     monkeypatch.setattr(machine.os, "geteuid", lambda: 0)
     monkeypatch.setattr(machine, "system", lambda: "debian")
-    machine.start_engine()
+    machine.start_engine(machine.Path())
     assert [command[-1] for command in commands[:2]] == ["update", "docker.io"]
     assert commands[2] in [("dockerd",), ("systemctl", "start", "docker")]
     assert "Installing docker.io" in capsys.readouterr().err
