@@ -1,0 +1,3 @@
+from tests.stored.samples import v1
+
+__all__ = ["v1"]

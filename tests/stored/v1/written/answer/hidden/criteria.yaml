@@ -1,0 +1,3 @@
+format: 1
+criteria:
+  - {id: reward, text: The test passes.}

@@ -1,0 +1,3 @@
+format: 1
+seconds: 60
+env: {WANTED: "42"}

@@ -1,0 +1,4 @@
+format: 1
+id: answer
+track: command
+request: Write 42 to answer.txt.

@@ -1,0 +1,2 @@
+format: 1
+tools: [create_rectangle, create_text]

@@ -1,0 +1,2 @@
+FROM orchestrate/web
+COPY app/ /app/

@@ -1,0 +1,3 @@
+format: 1
+fails: [adds-two]
+flaw: It adds three.

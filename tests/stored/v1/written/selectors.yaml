@@ -1,0 +1,3 @@
+format: 1
+pages:
+  bars.html: {cards: div.bar}
