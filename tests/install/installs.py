@@ -42,7 +42,7 @@ def call(*command, **options):
 
 
 def program(name):
-    return shutil.which(name, path=f"{os.environ['PATH']}:/usr/sbin") or pytest.fail(f"This test needs {name}.")
+    return shutil.which(name, path=f"{os.environ['PATH']}:/usr/sbin") or pytest.skip(f"it needs {name}")
 
 
 def tracked(repository):
