@@ -33,6 +33,8 @@ _FETCHING_SECONDS = 10
 _UNFINISHED = "a visit was cut short"
 _TOO_MUCH = "the page loaded too much code"
 _WORKER = "a worker was not watched"
+_OTHER_SITE = "a frame of another site was not watched"
+_OTHER_NAMES = ("http://127.0.0.1:", "http://[::1]:")
 # Playwright tells of other workers, but not of these.
 _HIDDEN_WORKER = re.compile(r"new SharedWorker\b|Worklet\.addModule\b")
 _FRAME = re.compile(r"^ +at (?:.* \()?(\S+):(\d{1,9}):(\d{1,9})\)?$")
@@ -109,6 +111,7 @@ class Counter:
         self._tabs[cdp] = {}
         cdp.on("Debugger.scriptParsed", lambda event: self._on_script(cdp, event))
         cdp.on("Page.frameDetached", self._on_detach)
+        cdp.on("Page.frameRequestedNavigation", self._on_navigation)
 
     async def start(self, cdp: CDPSession) -> None:
         try:
@@ -120,7 +123,12 @@ class Counter:
 
     def _on_detach(self, event: dict[str, Any]) -> None:
         if event.get("reason") == "swap":
-            self._gap("a frame of another site was not watched")
+            self._gap(_OTHER_SITE)
+
+    def _on_navigation(self, event: dict[str, Any]) -> None:
+        # Such a frame may run in its own process before this one hears that it has gone.
+        if event["reason"] == "initialFrameNavigation" and event["url"].startswith(_OTHER_NAMES):
+            self._gap(_OTHER_SITE)
 
     def _on_script(self, cdp: CDPSession, event: dict[str, Any]) -> None:
         # Another process numbers its scripts afresh.

@@ -171,4 +171,7 @@ def _usual(task: Task, track: Track, judge: str) -> Path:
 def _read(path: Path, blobs: Blobs) -> dict[str, Entry]:
     if path.is_dir():
         return under(spell(path.name), Files.of(path, blobs).tree)
-    return {spell(path.name): read_file(path, blobs)}
+    try:
+        return {spell(path.name): read_file(path, blobs)}
+    except BadInput as error:
+        raise BadInput(f"--files: {error}") from error

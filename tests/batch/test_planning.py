@@ -25,7 +25,7 @@ CODEX = {"harness": "codex", "model": "openai:gpt-5.5"}
             "no budget could hold",
         ),
         ({"systems": [CODEX | {"limits": {"judge_cost": 1}}]}, "the same judges"),
-        ({"systems": [GOOD | {"files": ["gone.sh"]}]}, "`files`: .*gone.sh cannot be read"),
+        ({"systems": [GOOD | {"files": ["gone.sh"]}]}, "`files`: .*gone.sh: cannot be read"),
         ({"systems": [GOOD | {"name": "a+b"}]}, r"systems\[0\].name"),
         ({"judge": "external"}, "no open seat"),
         ({"attemps": 3}, 'Did you mean "attempts"'),

@@ -21,6 +21,7 @@ def visit(worker, tmp_path):
     async def run(files, steps, hang=20):
         def answer(name):
             async def handle(request):
+                await asyncio.sleep(60 * (name == "late.html"))
                 kind = mimetypes.guess_type(name)[0] or "text/plain"
                 return web.Response(body=files[name].encode(), content_type=kind, charset="utf-8")
 
@@ -134,6 +135,7 @@ branch(false);"""
         ("new Worker('/worker.js')", "[]", "ok"),
         ("new SharedWorker('/worker.js')", "[]", "ok"),
         ("document.body.innerHTML += '<iframe src=http://127.0.0.1:3000/use.html></iframe>'", "[]", "ok"),
+        ("document.body.innerHTML += '<iframe src=http://127.0.0.1:3000/late.html></iframe>'", "[]", "ok"),
         ("used(); for (;;);", "[]", "hung"),
     ],
 )
@@ -143,6 +145,7 @@ async def test_what_ran_out_of_sight_is_never_called_missed(visit, action, then,
         "use.html": "<script src=/shared.js></script><script>used()</script><button onclick=window.close()>Close</button>",
         "worker.js": "importScripts('/shared.js'); used()",
         "shared.js": SHARED,
+        "late.html": "",
     }
     steps = json.dumps([{"goto": "/"}, {"click": {"text": "Go"}}, *yaml.safe_load(then)])
     outcomes, found, _ = await visit(files, steps, hang=20 if outcome == "ok" else 3)

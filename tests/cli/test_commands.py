@@ -43,7 +43,7 @@ REFUSALS = {
     "seat a next referee": "The roles are",
     "regrade .": "not a bundle",
     "replay .": "not a bundle",
-    "run --harness shell --task re-042 --command x --files nothing": "nothing cannot be read",
+    "run --harness shell --task re-042 --command x --files nothing": "nothing: cannot be read",
     "run --resume . --task re-042": "Leave out --task",
     "grade --task re-042 --workspace nothing": "not a folder",
     "grade --task . --patch x": "has no task.yaml",

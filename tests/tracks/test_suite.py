@@ -62,6 +62,7 @@ def test_published_schemas_are_current_and_take_every_bundled_file():
 
 
 @pytest.mark.engine
+@pytest.mark.thorough
 @pytest.mark.parametrize("name", IN_FULL)
 async def test_task_is_admitted(name, tmp_path):
     """Mutants and repeats would each double the time."""
