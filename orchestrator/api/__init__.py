@@ -4,7 +4,7 @@ from orchestrator.api.reading import Bundle, Task, load_task, read_bundle
 from orchestrator.api.running import Batch, grade, run, run_batch
 from orchestrator.bundle.records import Result
 from orchestrator.errors import BadInput, Fault, OrchestrateError
-from orchestrator.grading.plugins.contract import Criterion, Decision, Method, Step
+from orchestrator.grading.plugins.contract import Criterion, Decision, Method, Step, probe_failure
 
 __all__ = [
     "BadInput",
@@ -20,6 +20,7 @@ __all__ = [
     "Task",
     "grade",
     "load_task",
+    "probe_failure",
     "read_bundle",
     "run",
     "run_batch",

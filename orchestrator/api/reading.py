@@ -35,7 +35,7 @@ class Bundle:
     result: Result
 
     def steps(self, criterion: str) -> list[Step]:
-        """All that the browser did for one criterion, in order."""
+        """The probe's and the judges' steps for one criterion, in order. A method that has neither gives none."""
         if criterion not in (known := [one.id for one in self.result.criteria]):
             raise BadInput(f'{self.folder} has no criterion "{criterion}". It has: {", ".join(known)}.')
         return public_steps(folder.Bundle(self.folder), criterion)

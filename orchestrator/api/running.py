@@ -1,6 +1,7 @@
 """`run`, `grade` and `batch` as functions. Each returns when its work is over."""
 
 import logging
+import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +15,7 @@ from orchestrator.batch.live import Live
 from orchestrator.batch.node import ErrandProgress
 from orchestrator.batch.planning import Planned
 from orchestrator.batch.standing import standing_of
+from orchestrator.batch.terms import terms_of
 from orchestrator.errors import BadInput
 from orchestrator.progress import Progress
 from orchestrator.settings import load_settings
@@ -46,10 +48,18 @@ class _Logged(Progress):
     def say(self, text: str) -> None:
         _LOG.info("%s", text)
 
-    def begin(self, driver: Driver) -> None:
-        """A batch's progress is in its folder, where `status` reads it."""
 
-    def show(self, live: Live) -> None: ...
+class _LoggedBatch(_Logged):
+    def __init__(self, planned: Planned) -> None:
+        super().__init__()
+        self._planned = planned
+
+    def begin(self, driver: Driver) -> None:
+        for line in terms_of(self._planned, driver):
+            self.say(line)
+
+    def show(self, live: Live) -> None:
+        """A batch's progress is in its folder, where `status` reads it."""
 
 
 def run(
@@ -68,8 +78,8 @@ def run(
     out: AnyPath = "runs",
 ) -> Bundle:
     """Runs an agent on a task, and grades its work. With no model named, it is a free rehearsal."""
-    if isinstance(files, str):
-        raise BadInput(f"files: give a list of paths, such as [{files!r}].")
+    if isinstance(files, str | os.PathLike):
+        raise BadInput(f"files: give a list of paths, such as [{str(files)!r}].")
     order = Order(
         named(task),
         harness=named(harness),
@@ -128,15 +138,15 @@ def _carry_out(order: Order, out: Path) -> Bundle:
 
 def run_batch(job: AnyPath, *, out: AnyPath) -> Batch:
     """Runs a job.yaml on this machine. Call it again to resume."""
-    folder, logged = BatchFolder(Path(out).resolve()), _Logged()
+    folder = BatchFolder(Path(out).resolve())
 
     async def work() -> Batch:
-        worker = Worker(load_settings(), CATALOGUE, FolderStore(folder.trials), ErrandProgress(logged.say))
+        worker = Worker(load_settings(), CATALOGUE, FolderStore(folder.trials), ErrandProgress(_Logged().say))
         async with worker.running():
             planned = Planned(Path(job), worker)
             with folder.driving():
                 lock, ledger, live = await running.run_batch(
-                    planned, folder, worker, running.this_machine, logged, may_drop=False
+                    planned, folder, worker, running.this_machine, _LoggedBatch(planned), may_drop=False
                 )
         standing = standing_of(lock, ledger)
         entries = ((slot.id, ledger.entries.get(slot.id)) for slot in lock.slots())

@@ -46,6 +46,8 @@ class Exchange:
         self.number = meter.received
         self.model: str | None = None
         self.effort: str | None = None
+        self.is_helper = False
+        """For a model that the harness says it needs beside the named one."""
         self.sent = b""
         self.reply = CappedLog(8 << 20)
         self._at = datetime.now(UTC).isoformat(timespec="milliseconds")
@@ -71,7 +73,7 @@ class Exchange:
         """The call goes ahead only once `announce` has put it on record."""
         if amendment := self._protocol.amend(request.json):
             request = replace(request, body=json.dumps(amendment.request).encode(), json=amendment.request)
-        self._is_aside = not is_declared and self._meter.named_has_answered
+        self._is_aside = not (is_declared or self.is_helper) and self._meter.named_has_answered
         self._meter.forwarded += 1
         self._meter.in_flight += not self._is_aside
         self._meter.last_activity = self._meter.last_request = time.monotonic()
@@ -146,7 +148,8 @@ class Exchange:
     def _declined(self, error: Declined, is_declared: bool) -> web.Response:
         self._status, self._may_be_charged = error.status, False
         self.reply.write(error.body)
-        self._blame(error.blame if is_declared else "request", str(error))
+        is_heeded = is_declared or (self.is_helper and error.blame == "passing")
+        self._blame(error.blame if is_heeded else "request", str(error))
         status = error.status if error.status and error.status >= 400 else 502
         return web.Response(status=status, body=error.body, content_type="application/json")
 
@@ -187,7 +190,7 @@ class Exchange:
         call, tokens = self._record()
         self._meter.settle(call, call.usd or call.estimated_usd, tokens)
         if not self._is_aside:
-            self._meter.take_note(call, self._fault)
+            self._meter.take_note(call, self._fault, self.is_helper)
         return call
 
     def _record(self) -> tuple[Call, int]:

@@ -41,6 +41,7 @@ class Meter:
         self._usd = 0.0
         self._tokens = 0
         self._failures = 0
+        self._named_is_failing = False
         self._waiters = 0
         self._waited = 0.0
         self._waiting_since = 0.0
@@ -81,15 +82,16 @@ class Meter:
         self._tokens += tokens
         self.last_activity = time.monotonic()
 
-    def take_note(self, call: Call, fault: Fault | None) -> None:
-        """Of what a settled call shows about the provider."""
+    def take_note(self, call: Call, fault: Fault | None, is_helper: bool) -> None:
+        """Of what a settled call shows about the provider. A helper's reply cannot vouch for the named model."""
         if self.given_up:
             return
         if fault:
             self.fault = fault
             self._failures += 2 if call.retried else 1
-        elif call.outcome == "completed":
-            self.fault, self._failures = None, 0
+            self._named_is_failing |= not is_helper
+        elif call.outcome == "completed" and not (is_helper and self._named_is_failing):
+            self.fault, self._failures, self._named_is_failing = None, 0, False
 
     @property
     def is_waiting(self) -> bool:

@@ -6,7 +6,8 @@ import gzip
 import json
 import logging
 import secrets
-from collections.abc import AsyncIterator, Callable, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
@@ -74,8 +75,9 @@ class Gateway:
         allowance: Allowance,
         log: Path,
         keep_requests: bool = True,
+        helpers: Sequence[str] = (),
     ) -> None:
-        self.protocol, self.model = protocol, model
+        self.protocol, self.model, self._helpers = protocol, model, helpers
         self.token = f"trial-{secrets.token_hex(16)}"
         self.meter = Meter(allowance)
         self._upstream, self._log, self._keep_requests = upstream, log, keep_requests
@@ -163,6 +165,9 @@ class Gateway:
         headers = passed_on(client.headers, protocol.private_headers | _KEY_HEADERS | _METHOD_HEADERS)
         headers = {name: value for name, value in headers.items() if self.token not in value}
         request = Request(route, headers, exchange.sent, body)
+        exchange.is_helper = exchange.model != self.model and any(
+            fnmatchcase(exchange.model, pattern) for pattern in self._helpers
+        )
         return await exchange.forward(request, exchange.model == self.model, self._announce)
 
     def _has_price(self, model: str) -> bool:

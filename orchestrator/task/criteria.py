@@ -1,12 +1,25 @@
 """hidden/criteria.yaml."""
 
 from collections import Counter
-from typing import Literal, Self
+from collections.abc import Iterator
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import BeforeValidator, Field, ValidationInfo, model_validator
 
 from orchestrator.formats import Format, Model, Name
 from orchestrator.task.steps import Step
+
+
+def _empty_keys(value: Any) -> Iterator[str]:
+    for key, item in value.items() if isinstance(value, dict) else ():
+        yield from [key] if item is None else _empty_keys(item)
+
+
+def _has_every_value(step: Any, info: ValidationInfo) -> Any:
+    """`count:` alone would be a check that was never made. Our own JSON has null for each key that was not given."""
+    if info.mode == "python" and (key := next(_empty_keys(step), None)):
+        raise ValueError(f'{key} has no value. Give one, as "null" if you mean that word, or remove the key')
+    return step
 
 
 class Criterion(Model):
@@ -17,7 +30,7 @@ class Criterion(Model):
     kind: Name | None = None
     """For reports to split by."""
     keeps: bool = False
-    probe: tuple[Step, ...] | None = None
+    probe: tuple[Annotated[Step, BeforeValidator(_has_every_value)], ...] | None = None
     range: tuple[float, float] = (0, 1)
     """The worst and the best reward, where a test gives one."""
 

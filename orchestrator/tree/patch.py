@@ -1,6 +1,7 @@
 """Applies a patch to a tree, wherever it was made and however it was saved."""
 
 import hashlib
+import io
 import re
 import tempfile
 from collections.abc import Iterator
@@ -21,6 +22,8 @@ _HOW = "Make it with `git diff --binary --output=FILE`, with paths relative to t
 _FIRST_HEADER = re.compile(rb"(?m)^(?:diff |--- ).*")
 # Every line of a hunk starts with a sign, so only the pair of --- and +++ could be mistaken for one.
 _HEADERS = re.compile(rb"(?m)^(?:(?:diff|rename|copy) .*|--- .*\n\+\+\+ .*(?=\n@@ -))")
+_NAMES = re.compile(rb'(?m)^--- "?([^\t\n]*+).*\n\+\+\+ "?([^\t\n]*+).*(?=\n@@ -)')
+_HUNK = re.compile(rb"@@ -\d+(?:,(\d{1,9}))? \+\d+(?:,(\d{1,9}))? @@")
 _NOT_CARRIED = re.compile(rb"(?m)^(Only in .*: .*|Binary files .* differ)")
 _RESULTS = re.compile(rb"(?m)^index [0-9a-f]+\.\.(?!0{7})([0-9a-f]{7})")
 
@@ -67,31 +70,71 @@ def _apply(git: Git, text: bytes, *flags: str) -> bytes:
     return output
 
 
-def _levels(git: Git, patch: Path, text: bytes) -> range:
-    """How many leading folders to drop: git's a/ and b/, and then any that all its files share."""
-    first = 0 if re.search(rb"(?m)^diff --git (.{1,4096}) \1$", text) else 1
-    records = _apply(git, text, "--numstat", "-z", f"-p{first}").split(b"\0")
-    folders = [record.split(b"\t", 2)[-1].split(b"/")[:-1] for record in records if record]
-    if max(map(len, folders), default=0) > MAX_DEPTH:
+def _prefixes(text: bytes) -> int:
+    """1 if its paths start with a/ and b/, or with the names of two folders that were compared."""
+    if re.search(rb"(?m)^diff --git ", text):
+        return int(not re.search(rb"(?m)^diff --git (.{1,4096}) \1$", text))
+    tops = [(old.partition(b"/"), new.partition(b"/")) for old, new in _NAMES.findall(text)]
+    if pairs := [(old, new) for old, new in tops if old[0] and new[0]]:
+        return int(all(old[1] and new[1] and old[0] != new[0] for old, new in pairs))
+    return int(all(old[0] in (b"", b"a") and new[0] in (b"", b"b") for old, new in tops))
+
+
+def _level(git: Git, patch: Path, text: bytes, before: Tree) -> int:
+    """How many leading folders to drop. The paths alone decide, so a hunk that fails is tried on no other file."""
+    first = _prefixes(text)
+    listed = (_apply(git, text, "--numstat", "-z", f"-p{first}", *way) for way in ((), ("--reverse",)))
+    paths = {spell(record.split(b"\t", 2)[-1]) for records in listed for record in records.split(b"\0") if record}
+    if any(path.count("/") > MAX_DEPTH for path in paths):
         raise BadInput(f"{patch}: names a file over {MAX_DEPTH} folders deep. Flatten its folders.")
-    shared = len(list(takewhile(lambda names: len(set(names)) == 1, zip(*folders, strict=False))))
-    return range(first, first + shared + 1)
+    folders = zip(*(path.split("/")[:-1] for path in paths), strict=False)
+    shared = [names[0] for names in takewhile(lambda names: len(set(names)) == 1, folders)]
+    if not shared or shared[0] in before:
+        return first
+    only_adds = _apply(git, text, "--summary", f"-p{first}").count(b" create ") >= len(paths)
+    for count in range(1, len(shared) + 1):
+        inner = [path.split("/", count)[-1] for path in paths]
+        if not only_adds and any(path in before for path in inner):
+            return first + count
+        if only_adds and any("/" in path and path.partition("/")[0] in before for path in inner):
+            raise BadInput(
+                f"{patch}: it only adds files, so {'/'.join(shared[:count])}/ may be a new folder or the app's own. "
+                "Make it in the app's folder with --relative, or use --workspace."
+            )
+    return first
+
+
+def _check_counts(patch: Path, text: bytes) -> None:
+    """Git drops the lines that a hunk has beyond its header's count."""
+    old = new = 0
+    has_ended = False
+    for number, line in enumerate(lines := io.BytesIO(text), 1):
+        if old > 0 or new > 0:
+            old, new = old - (line[0] not in b"+\\"), new - (line[0] not in b"-\\")
+        elif header := _HUNK.match(line):
+            old, new, has_ended = int(header[1] or 1), int(header[2] or 1), True
+        elif has_ended and line[0] not in b" \\\r\n":
+            has_ended = False
+            is_next_file = line.startswith(b"--- ") and text.startswith(b"+++ ", lines.tell())
+            # A mail from format-patch ends with a signature.
+            if line[0] in b"+-" and not is_next_file and line.rstrip(b"\r\n") != b"-- ":
+                raise BadInput(f"{patch}:{number}: the hunk is longer than its @@ line says. {_HOW}")
 
 
 def _applied(git: Git, patch: Path, text: bytes, before: Tree, blobs: Blobs) -> dict[str, Entry]:
     failures = []
     try:
-        levels = _levels(git, patch, text)
+        level = _level(git, patch, text, before)
         for number, (base, lines) in enumerate(_line_ends(before, text, blobs)):
             commit(git, blobs, **{(branch := f"before-{number}"): base})
             git.read_tree(branch)
-            for level in levels:
-                try:
-                    _apply(git, lines, "--cached", f"-p{level}")
-                except GitCommandError as error:
-                    failures.append(error)
-                else:
-                    return _with_changes(git, patch, branch, before, base, blobs)
+            try:
+                _apply(git, lines, "--cached", f"-p{level}")
+            except GitCommandError as error:
+                failures.append(error)
+            else:
+                _check_counts(patch, text)
+                return _with_changes(git, patch, branch, before, base, blobs)
     except GitCommandError as error:
         failures.append(error)
     reason = failures[0].stderr.strip().removeprefix("stderr: ").strip("'")

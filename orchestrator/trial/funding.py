@@ -31,7 +31,7 @@ async def open_gateway(trial: Trial, setup: Setup, lost_usd: float) -> AsyncIter
         provider, model = split_model(plan.system.model)
         upstream = HttpUpstream(find_provider(provider, worker.settings), protocol, worker.http())
     allowance = Allowance(plan.limits.cost - lost_usd, plan.limits.requests, plan.limits.tokens)
-    gateway = Gateway(protocol, upstream, model, allowance, trial.bundle.calls)
+    gateway = Gateway(protocol, upstream, model, allowance, trial.bundle.calls, helpers=plan.system.helper_models)
     worker.progress.follow(lambda: gateway.meter.is_waiting)
     async with gateway.serving():
         yield gateway

@@ -1,4 +1,5 @@
 import asyncio
+import contextlib
 import inspect
 import json
 import logging
@@ -24,10 +25,11 @@ PROMISED = {
     "run": "task harness model effort harness_version command files judge adversary verifier limits out",
     "grade": "task workspace patch sample judge adversary verifier limits out",
     "run_batch": "job out",
+    "probe_failure": "steps",
     "Task": "id track request folder criteria samples",
     "Criterion": "id text keeps kind probe",
     "Bundle": "folder result",
-    "Step": "number action outcome detail url screenshot console_errors",
+    "Step": "number by on visit action outcome detail url screenshot console_errors",
     "Batch": "folder planned scored aborted error pending halts usd bundles",
     "Decision": "value reason passed",
 }
@@ -62,6 +64,7 @@ def test_string_means_the_bundled_task_and_a_path_the_folder(tmp_path, monkeypat
         (lambda: api.grade("re-042", sample="a", patch="b"), "one of workspace, patch and sample"),
         (lambda: api.run("re-042", harness="noop", limits={"cots": 1}), 'Did you mean "cost"'),
         (lambda: api.run("re-042", harness="shell", command="true", files="a.txt"), "give a list"),
+        (lambda: api.run("re-042", harness="shell", command="true", files=Path("a.txt")), "give a list"),
         (lambda: api.run_batch("job.yaml", out="runs"), "job.yaml: cannot be read"),
         (lambda: api.read_bundle("."), "is not a bundle"),
     ],
@@ -81,6 +84,25 @@ async def test_engine_that_is_down_gives_a_result_with_no_score_also_inside_an_e
         result = api.run("re-042", harness="codex", out=tmp_path).result
     assert (result.status, result.cause, result.score) == ("error", "engine", None)
     assert "Nothing is paid for" in caplog.text
+
+
+def test_batch_states_its_caps_first(tmp_path, monkeypatch, caplog):
+    monkeypatch.setenv("DOCKER_HOST", f"unix://{tmp_path}/no-engine.sock")
+    (job := tmp_path / "job.yaml").write_text("{format: 1, tasks: [re-042], systems: [{harness: noop}], tries: 1}")
+    with caplog.at_level(logging.INFO, "orchestrate"), contextlib.suppress(api.Fault):
+        api.run_batch(job, out=tmp_path / "out")
+    assert "Nothing is paid for" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("shown", "outcome", "failure"),
+    [(True, "ok", None), (True, "failed", "Step 1 (expect): no"), (False, "ok", "an absence proves nothing")],
+)
+def test_method_of_one_s_own_can_use_the_rules_for_a_probe(shown, outcome, failure):
+    rest = {"by": "probe", "on": "submission", "visit": 1, "url": "/", "screenshot": None, "console_errors": ()}
+    action = {"expect": {"text": "Error", "shown": shown}}
+    found = api.probe_failure([api.Step(number=1, action=action, outcome=outcome, detail="no", **rest)])
+    assert failure in found if failure else found is None
 
 
 def test_interrupt_is_raised_only_after_the_work_has_cleaned_up():

@@ -31,12 +31,14 @@ class Door:
 
 
 @contextlib.asynccontextmanager
-async def open_door(folder, usd=5, requests=50, tokens=None, model="gpt-5.5", **settings):
+async def open_door(folder, usd=5, requests=50, tokens=None, model="gpt-5.5", helpers=(), **settings):
     chosen = find_provider("openai", Settings(format=1, providers={"openai": {"attempts": 3, **settings}}))
     protocol = PROTOCOLS["openai-responses"]
     async with aiohttp.ClientSession() as session:
         upstream = HttpUpstream(chosen, protocol, session)
-        gateway = Gateway(protocol, upstream, model, Allowance(usd, requests, tokens), folder / "calls.jsonl")
+        gateway = Gateway(
+            protocol, upstream, model, Allowance(usd, requests, tokens), folder / "calls.jsonl", helpers=helpers
+        )
         async with (
             await asyncio.get_running_loop().create_server(gateway.server, "127.0.0.1", 0) as server,
             gateway.serving(),

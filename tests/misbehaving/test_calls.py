@@ -64,9 +64,19 @@ async def test_failure_of_another_model_voids_no_trial_and_stops_no_clock(opened
     assert (door.meter.fault, door.meter.waited) == (None, 0)
 
 
-async def test_reply_of_another_model_does_not_hide_that_the_named_one_fails(opened, provider):
+@pytest.mark.parametrize("failure", [FAILURES["a cut stream"], status(503, headers={"retry-after": "0.01"})])
+async def test_failure_of_a_helper_is_the_provider_s(opened, provider, failure):
+    provider.replies = [stream(), failure, failure, failure]
+    async with opened(helpers=["gpt-4*"]) as door:
+        await attempt(door, REQUEST)
+        await attempt(door, OTHER)
+    assert door.meter.fault.cause == "provider"
+
+
+@pytest.mark.parametrize("helpers", [[], ["gpt-4*"]])
+async def test_reply_of_another_model_does_not_hide_that_the_named_one_fails(opened, provider, helpers):
     provider.replies = [stream(), FAILURES["a cut stream"], stream()]
-    async with opened() as door:
+    async with opened(helpers=helpers) as door:
         for body in (REQUEST, REQUEST, OTHER):
             await attempt(door, body)
     assert door.meter.fault.cause == "provider"

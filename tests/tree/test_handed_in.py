@@ -7,6 +7,7 @@ import unicodedata
 
 import pytest
 
+from orchestrator import locations
 from orchestrator.errors import BadInput
 from orchestrator.task.folder import load_task
 from orchestrator.tracks.sandboxed.taking import taken
@@ -164,5 +165,71 @@ def test_workspace_of_a_command_task_keeps_its_line_ends(changes, tmp_path):
 
 def test_two_copies_of_the_app_are_not_chosen_between(changes, tmp_path):
     shutil.copytree(app(tmp_path / "work" / "new", BEFORE), tmp_path / "work" / "old")
-    with pytest.raises(BadInput, match="holds none of the app's files"):
+    with pytest.raises(BadInput, match="Did you mean"):
         changes("workspace", tmp_path / "work")
+
+
+@pytest.mark.parametrize("under", ["app", "repo/app"])
+def test_folder_above_the_app_is_refused_though_it_shares_a_name(changes, tmp_path, under):
+    app(tmp_path / "work" / under, BEFORE)
+    with pytest.raises(BadInput, match=f"Did you mean .*work/{under}"):
+        changes("workspace", write(tmp_path / "work", {"index.html": "mine"}))
+
+
+def test_folder_with_nothing_of_the_app_is_refused(changes, tmp_path):
+    with pytest.raises(BadInput, match="holds none of the app's files"):
+        changes("workspace", write(tmp_path / "work", {"notes.txt": ""}))
+
+
+def test_copy_of_the_app_inside_it_is_part_of_the_work(changes, tmp_path):
+    app(app(tmp_path / "work", BEFORE) / "old", BEFORE)
+    assert changes("workspace", tmp_path / "work")["old/index.html"] == BEFORE["index.html"]
+
+
+def test_app_built_from_nothing_is_known_by_its_compose_file(blobs, tmp_path):
+    task = load_task(locations.find("task", "vista-seeds-c2"), blobs)
+    write(tmp_path / "work", {"my app/compose.yaml": "x"})
+    assert list(taken(HandedIn(kind="workspace", path=str(tmp_path / "work")), task, {}).tree) == ["compose.yaml"]
+    with pytest.raises(BadInput, match="puts the app in mine/"):
+        taken(HandedIn(kind="patch", path=str(patch(tmp_path, adding("b/mine/compose.yaml")))), task, {})
+
+
+def adding(path):
+    return f"--- /dev/null\n+++ {path}\n@@ -0,0 +1 @@\n+new\n"
+
+
+def editing(old, new):
+    return f"--- {old}\n+++ {new}\n@@ -1 +1 @@\n-x\n+z\n"
+
+
+NESTED = {"start.sh": "", "index.html": "x\n", "admin/index.html": "y\n", "src/a.js": "x\n"}
+
+
+@pytest.mark.parametrize(
+    ("text", "made"),
+    [
+        (editing("src/a.js", "src/a.js"), {"src/a.js": "z\n"}),
+        (editing("old/src/a.js", "new/src/a.js"), {"src/a.js": "z\n"}),
+        (editing("a/app/src/a.js", "b/app/src/a.js") + "-- \n2.39.5\n", {"src/a.js": "z\n"}),
+        (editing("index.html", "index.html") + adding("src/b.js"), {"index.html": "z\n", "src/b.js": "new\n"}),
+        (adding("src/b.js"), {"src/b.js": "new\n"}),
+        (adding("b/help/index.html"), {"help/index.html": "new\n"}),
+    ],
+)
+def test_paths_say_where_a_patch_goes(changes, tmp_path, text, made):
+    found = changes("patch", patch(tmp_path, text), NESTED)
+    assert {name: content for name, content in found.items() if content} == made
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (editing("a/admin/index.html", "b/admin/index.html"), "does not apply"),
+        (adding("b/src/a.js"), "already exists"),
+        (adding("b/app/src/b.js"), "app/ may be a new folder or the app's own"),
+        (editing("a/src/a.js", "b/src/a.js") + "+more\n", "patch:6: the hunk is longer"),
+    ],
+)
+def test_patch_is_not_bent_until_it_fits(changes, tmp_path, text, message):
+    with pytest.raises(BadInput, match=message):
+        changes("patch", patch(tmp_path, text), NESTED)

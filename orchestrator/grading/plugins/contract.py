@@ -8,7 +8,9 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, JsonValue
 
+from orchestrator.browser.records import StepRecord
 from orchestrator.bundle.folder import Bundle
+from orchestrator.grading import rules
 from orchestrator.grading.audit import has_screenshot, recorded_steps
 from orchestrator.task import criteria
 
@@ -28,6 +30,12 @@ class Step:
     """One that the browser took, as it was recorded."""
 
     number: int
+    by: str
+    """Who asked for it: probe, evaluator, adversary, rerun or control."""
+    on: str
+    """submission, or original for the app as it was before."""
+    visit: int
+    """Steps of one visit share an app and a profile, both fresh at its start."""
     action: Mapping[str, Any]
     outcome: str
     """ok, skipped, failed, hung or crashed."""
@@ -64,6 +72,16 @@ class Method(BaseModel):
         """Must rest on its arguments and the settings alone, since each audit calls it again."""
 
 
+def probe_failure(steps: Sequence[Step]) -> str | None:
+    """Why these steps fail by the rules for a probe. None if they hold."""
+    unused = {"format": 1, "criterion": "", "submission": "", "seconds": 0}
+    told = (
+        {"number": one.number, "step": one.action, "outcome": one.outcome, "detail": one.detail, "url": one.url}
+        for one in steps
+    )
+    return rules.failure([StepRecord.model_validate(unused | one) for one in told]) if steps else "No step was taken"
+
+
 def public_criterion(own: criteria.Criterion) -> Criterion:
     probe = tuple(step.model_dump(mode="json", exclude_defaults=True) for step in own.probe or ())
     return Criterion(id=own.id, text=own.text, keeps=own.keeps, kind=own.kind, probe=probe)
@@ -73,6 +91,9 @@ def public_steps(bundle: Bundle, criterion: str) -> list[Step]:
     return [
         Step(
             number=one.number,
+            by=one.by,
+            on=one.on,
+            visit=one.visit,
             action=one.step.model_dump(mode="json", exclude_defaults=True),
             outcome=one.outcome,
             detail=one.detail,

@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any, Literal, Protocol
 
-from pydantic import Field, NonNegativeInt, PositiveInt, ValidationError
+from pydantic import Field, NonNegativeInt, PositiveInt
 
 from orchestrator.bundle.folder import append_record
-from orchestrator.errors import OrchestrateError
-from orchestrator.formats import Format, Model, explain
+from orchestrator.errors import BadInput, OrchestrateError
+from orchestrator.formats import Format, Model, parse_json
 from orchestrator.task.criteria import Criterion
 
 Role = Literal["evaluator", "adversary", "arbiter"]
@@ -132,10 +132,11 @@ class Case:
             raise NoVerdict(f"The {self.role} was asked {self._malformed} times. Its last reply: {problem[:300]}")
         return self._send("notice", Message(f"{problem} {self._notices.malformed}", is_error=True))
 
-    async def call(self, name: str, arguments: object, is_patient: bool = False) -> Message:
+    async def call(self, name: str, arguments: object, is_patient: bool = False, has_rival: bool = False) -> Message:
         """A misused tool is answered with the reason. A misused conclusion is a malformed reply.
 
-        Someone outside costs nothing to ask again, and is met with patience.
+        Someone outside costs nothing to ask again, and is met with patience. `has_rival` says that the same reply
+        holds two different conclusions.
         """
         self._malformed *= not is_patient
         written = arguments if isinstance(arguments, str) else json.dumps(arguments, ensure_ascii=False)
@@ -147,11 +148,13 @@ class Case:
             return self.ask_again(
                 f"There is no tool {name[:60]!r} now. Use {', '.join(one.name for one in self.offered)}."
             )
+        if tool.concludes and has_rival:
+            return self.ask_again("The reply had more than one conclusion, so none was taken.")
         self._calls += 1
         try:
-            given = tool.arguments.model_validate_json(written.encode(errors="replace") or b"{}")
-        except ValidationError as error:
-            problem = explain(error, tool.arguments, name)[:2000]
+            given = parse_json(written.encode(errors="replace") or b"{}", tool.arguments, name)
+        except BadInput as error:
+            problem = str(error)[:2000]
             return self.ask_again(problem) if tool.concludes else self._answer(Message(problem, is_error=True))
         try:
             return self._answer(await tool.run(given))

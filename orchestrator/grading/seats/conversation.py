@@ -9,6 +9,7 @@ from pydantic_ai.messages import (
     ModelRequestPart,
     ModelResponse,
     SystemPromptPart,
+    ToolCallPart,
     ToolReturnPart,
     UserPromptPart,
 )
@@ -44,15 +45,22 @@ async def converse(case: Case, ask: Ask, is_spent: Callable[[], bool] = lambda: 
         if not case.is_pressed and is_spent() and case.can_conclude():
             parts.append(UserPromptPart(case.press().text))
         reply = await ask([*history, ModelRequest(parts)], _offer(case))
-        case.heard(None if isinstance(reply, str) else reply.text)
+        case.heard(None if isinstance(reply, str) else reply.text or (reply.provider_details or {}).get("refusal"))
         if isinstance(reply, str) or not (reply.tool_calls or reply.text):
             problem = reply if isinstance(reply, str) else f"The reply was empty ({reply.finish_reason})."
             parts.append(UserPromptPart(case.ask_again(problem).text))
             continue
         history += [ModelRequest(parts), reply]
-        parts = [
-            ToolReturnPart(
-                call.tool_name, _content(await case.call(call.tool_name, call.args or {})), call.tool_call_id
-            )
-            for call in reply.tool_calls
-        ] or [UserPromptPart(case.ask_again("The reply was prose, with no tool call.").text)]
+        parts = await _answers(case, reply.tool_calls) or [
+            UserPromptPart(case.ask_again("The reply was prose, with no tool call.").text)
+        ]
+
+
+async def _answers(case: Case, calls: list[ToolCallPart]) -> list[ModelRequestPart]:
+    concluding = {tool.name for tool in case.tools if tool.concludes}
+    conclusions = {(call.tool_name, str(call.args)) for call in calls if call.tool_name in concluding}
+    answers: list[ModelRequestPart] = []
+    for call in calls:
+        answer = await case.call(call.tool_name, call.args or {}, has_rival=len(conclusions) > 1)
+        answers.append(ToolReturnPart(call.tool_name, _content(answer), call.tool_call_id))
+    return answers

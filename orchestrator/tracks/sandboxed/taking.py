@@ -1,9 +1,12 @@
 """Work that was done elsewhere, as the work folder that it stands for."""
 
 import os
+import re
 from collections import Counter
+from itertools import islice
 from pathlib import Path
 
+from orchestrator.compose.plan import NAMES
 from orchestrator.errors import BadInput
 from orchestrator.task.folder import Task
 from orchestrator.task.samples import Sample, choose_sample
@@ -16,6 +19,7 @@ from orchestrator.tree.saved import composed, has_only_crlf, path_in, unwrapped,
 from orchestrator.trial.plan import HandedIn
 
 _MAX_TEXT_BYTES = 64 << 20
+_MAX_TOP_FOLDERS = 4
 _ROOM = Room("Name the app's own folder, or list what it does not need under ignore in task.yaml.")
 
 
@@ -27,6 +31,8 @@ def taken(handed_in: HandedIn, task: Task, original: Tree) -> Snapshot:
         after = _without_ignored(_laid_over(original, choose_sample(task, handed_in.path)), ignored)
     elif diff.git_is_installed():
         after = _without_ignored(apply_patch(path, original, blobs), ignored)
+        if folder := _folder_of_the_app(after.tree, task, original):
+            raise BadInput(f"--patch: {path} puts the app in {folder}/. Make it in that folder, with --relative.")
     else:
         raise BadInput("--patch needs git. Install it, or use --workspace.")
     tree = {name: _in_original_mode(entry, original.get(name)) for name, entry in after.tree.items()}
@@ -34,11 +40,15 @@ def taken(handed_in: HandedIn, task: Task, original: Tree) -> Snapshot:
 
 
 def _workspace(path: Path, task: Task, original: Tree) -> Snapshot:
-    files, blobs = [unspell(name) for name, entry in original.items() if entry.kind == "file"], task.visible.blobs
-    path = unwrapped(path, lambda folder: any(os.path.lexists(folder / name) for name in files))
+    landmarks, blobs = _landmarks(task, original), task.visible.blobs
+    path = unwrapped(path, lambda folder: any(os.path.lexists(folder / unspell(name)) for name in landmarks))
     found = read_folder(path, blobs, task.spec.work_folder.ignored, _ROOM)
     tree = _in_original_names(found.tree, original)
-    _check_is_the_app(path, tree, original)
+    # Naming another folder would delete the app, and give a zero that looks real.
+    if folder := _folder_of_the_app(tree, task, original):
+        raise BadInput(f"--workspace: the app is further down than {path}. Did you mean {path / unspell(folder)}?")
+    if task.spec.app and not task.spec.app.scaffold and landmarks and landmarks.isdisjoint(tree):
+        raise BadInput(f"--workspace: {path} holds none of the app's files. Name the folder with the edited app.")
     # A command task may well be about line ends, links or modes.
     if task.spec.app:
         tree = _with_programs(_with_links(_with_line_ends(tree, original, blobs), original, blobs), original)
@@ -123,11 +133,23 @@ def _without_ignored(tree: Tree, ignored: Ignore) -> Snapshot:
     return snapshot
 
 
-def _check_is_the_app(path: Path, tree: Tree, original: Tree) -> None:
-    """Naming the folder above the app would delete the app, and give a zero that looks real."""
-    files = {name for name, entry in original.items() if entry.kind == "file"}
-    inner = Counter(name.partition("/")[0] for name in tree if name.partition("/")[2] in files)
-    if inner and not files & tree.keys():
-        raise BadInput(
-            f"--workspace: {path} holds none of the app's files. Did you mean {path / inner.most_common()[0][0]}?"
-        )
+def _compose_files(task: Task) -> set[str]:
+    return set(NAMES if task.spec.app and task.spec.app.is_composed else ())
+
+
+def _landmarks(task: Task, original: Tree) -> set[str]:
+    """The files by which the app's folder is known."""
+    return {name for name, entry in original.items() if entry.kind == "file"} | _compose_files(task)
+
+
+def _folder_of_the_app(tree: Tree, task: Task, original: Tree) -> str:
+    """One that is more like the app than the top is, or else the empty string."""
+    landmarks = _compose_files(task) or _landmarks(task, original)
+    found = Counter({"": len(landmarks & tree.keys())})
+    if found[""] and _compose_files(task):
+        return ""
+    for path in tree:
+        for slash in islice(re.finditer("/", path), _MAX_TOP_FOLDERS):
+            if path[slash.end() :] in landmarks and path not in original:
+                found[path[: slash.start()]] += 1
+    return found.most_common(1)[0][0]
