@@ -15,7 +15,7 @@ from orchestrator.bundle.folder import parse_record, read_whole
 from orchestrator.collection.finding import Sealed
 from orchestrator.collection.public import opaque_id
 from orchestrator.errors import BadInput
-from orchestrator.formats import Format, Model, decode_text, explain
+from orchestrator.formats import NEWER, Format, Model, decode_text, explain
 
 MAX_UNREADABLE = 1000
 Ruling = Literal["pass", "fail", "unsure"]
@@ -58,6 +58,9 @@ class Reviews:
                 try:
                     found[parse_record(line, Review, f"{path}:{number}")] = None
                 except BadInput as error:
+                    # Passing over a damaged line loses one ruling. Passing over a newer format would lose them all.
+                    if NEWER in str(error):
+                        raise
                     self.unreadable.append(str(error).partition("\n")[0])
                 if len(self.unreadable) > MAX_UNREADABLE:
                     raise BadInput(f"{path}: over {MAX_UNREADABLE:,} of its lines are not reviews. Move it away.")

@@ -1,7 +1,7 @@
 """The one place where files become typed values, with errors that name the file, the line and the fix."""
 
 from orchestrator.formats.explaining import explain
-from orchestrator.formats.models import Format, M, Model, Name, PathText, digest
+from orchestrator.formats.models import NEWER, Format, M, Model, Name, PathText, digest
 from orchestrator.formats.parsing import json_value, parse_json, parse_yaml, read_yaml, yaml_value
 from orchestrator.formats.text import (
     MAX_FILE_BYTES,
@@ -16,6 +16,7 @@ from orchestrator.formats.text import (
 
 __all__ = [
     "MAX_FILE_BYTES",
+    "NEWER",
     "Format",
     "M",
     "Model",

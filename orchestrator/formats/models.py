@@ -16,9 +16,12 @@ class Model(BaseModel):
 M = TypeVar("M", bound=BaseModel)
 
 
+NEWER = "is not known to this release, which reads format 1. Upgrade orchestrate"
+
+
 def _known_format(version: int) -> int:
     if version != 1:
-        raise ValueError(f"format {version} is not known to this release, which reads format 1. Upgrade orchestrate")
+        raise ValueError(f"format {version} {NEWER}")
     return version
 
 

@@ -55,6 +55,8 @@ BAD_PROBES = {
     "[expect: {text: a}]": "takes no action",
     "[click: {text: a}, expect: {text: a, shown: false}]": "only an absence",
     "[click: {text: a}, expect: {text: a}, goto: /b, expect: {text: a, count: {max: 2}}]": "only an absence",
+    "[expect: {css: li, count: }]": "count has no value",
+    "[expect: {css: li, box: {left: {min: null}}}]": "min has no value",
     "[clik: {text: a}]": 'Did you mean "click"?',
     "[{click: {text: a}, expect: {text: a}}]": "exactly one action",
     "[click: {text: a, css: b}]": "only one of",
