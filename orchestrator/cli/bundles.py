@@ -10,6 +10,7 @@ from orchestrator.capped import last_lines
 from orchestrator.cli.evidence import show_judgement, show_step
 from orchestrator.cli.summary import coloured, show_result
 from orchestrator.cli.terminal import Terminal, safe
+from orchestrator.collection import planned
 from orchestrator.collection.archive import unzipped
 from orchestrator.collection.finding import Collection, gather
 from orchestrator.collection.reviews import Review, Reviews
@@ -18,13 +19,14 @@ from orchestrator.formats import read_yaml
 from orchestrator.grading.command.method import LOG
 from orchestrator.grading.exhibit import QUOTES
 from orchestrator.grading.judges.records import Judgement
+from orchestrator.report.sheets import several
 from orchestrator.task.criteria import Criteria, Criterion
 from orchestrator.tracks import CATALOGUE
 from orchestrator.trial import verify as verifying
 
 
 def explain(arguments: Namespace, terminal: Terminal) -> bool:
-    bundle, reviews, digest = _chosen(arguments)
+    bundle, reviews, digest = _chosen(arguments, terminal)
     if isinstance(bundle, Collection):
         return _list(terminal, bundle)
     result = bundle.read_result()
@@ -55,10 +57,13 @@ def explain(arguments: Namespace, terminal: Terminal) -> bool:
     return not problems
 
 
-def _chosen(arguments: Namespace) -> tuple[Bundle | Collection, Reviews, str]:
+def _chosen(arguments: Namespace, terminal: Terminal) -> tuple[Bundle | Collection, Reviews, str]:
     """With the bundle's digest. A collection means that no trial of it was named."""
     path, name = arguments.bundle, arguments.trial
     found = gather([path])
+    for batch in found.batches:
+        if absent := planned.missing(batch, planned.members(batch, found.trials)):
+            terminal.say(f"There is no usable result for {several(len(absent), 'planned trial')}, such as {absent[0]}.")
     if len(found.trials) + len(found.damaged) == 1 and not (arguments.criterion or name in found.ids):
         name, arguments.criterion = None, name
     elif not name:

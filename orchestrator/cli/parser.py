@@ -101,7 +101,8 @@ def make_parser() -> argparse.ArgumentParser:
     calibrate.add_argument("--at-once", type=at_least_one, default=1, metavar="N", help="samples graded together")
 
     replay = command("replay", "replay:replay", "take a bundle's cited steps again, with no model")
-    replay.add_argument("bundle", type=Path, metavar="BUNDLE")
+    replay.add_argument("bundle", type=Path, metavar="PATH", help="a bundle, a folder of runs or an exported zip")
+    replay.add_argument("trial", nargs="?", metavar="TRIAL", help="if the path holds several")
     replay.add_argument("criterion", nargs="?", metavar="CRITERION", help="only this one")
     replay.add_argument("--on", choices=("submission", "original"), default="submission", help="the app to rebuild")
 

@@ -5,10 +5,11 @@ import tempfile
 from argparse import Namespace
 from pathlib import Path
 
+from orchestrator.bundle.folder import Bundle
 from orchestrator.cli.interrupts import run_until_interrupted
 from orchestrator.cli.summary import coloured
 from orchestrator.cli.terminal import Terminal, safe
-from orchestrator.collection.finding import one_bundle
+from orchestrator.collection.finding import gather, one_bundle
 from orchestrator.grading.replay import Replayed
 from orchestrator.settings import load_settings
 from orchestrator.tracks import CATALOGUE
@@ -17,12 +18,20 @@ from orchestrator.trial.store import FolderStore
 from orchestrator.trial.worker import Worker
 
 
+def _chosen(path: Path, trial: str | None, criterion: str | None) -> tuple[Bundle, str | None]:
+    """After a path that is one trial, a lone word is a criterion."""
+    if trial and (criterion or len(gather([path]).trials) > 1):
+        return gather([path]).named(trial).bundle, criterion
+    return one_bundle(path), trial
+
+
 def replay(arguments: Namespace, terminal: Terminal) -> bool:
-    bundle, folder = one_bundle(arguments.bundle), Path(tempfile.mkdtemp(prefix="orchestrate-replay-"))
+    bundle, criterion = _chosen(arguments.bundle, arguments.trial, arguments.criterion)
+    folder = Path(tempfile.mkdtemp(prefix="orchestrate-replay-"))
 
     async def work() -> list[Replayed]:
         async with Worker(load_settings(), CATALOGUE, FolderStore(folder), progress=terminal).running() as worker:
-            return await replaying.replay(bundle, worker, arguments.on, arguments.criterion, folder)
+            return await replaying.replay(bundle, worker, arguments.on, criterion, folder)
 
     differing: list[Replayed] = []
     try:

@@ -10,6 +10,7 @@ from orchestrator.cli.reporting import show_reviewing, study_of
 from orchestrator.cli.summary import coloured
 from orchestrator.cli.terminal import Terminal, safe
 from orchestrator.collection.archive import kept_for_a_week
+from orchestrator.collection.checking import problems_of
 from orchestrator.collection.reviews import Draw
 from orchestrator.errors import BadInput
 from orchestrator.report.building import Study
@@ -61,6 +62,8 @@ def _case(study: Study, arguments: Namespace) -> Case:
 def _rule(study: Study, case: Case, arguments: Namespace, terminal: Terminal) -> None:
     if arguments.ruling:
         study.reviews.add(*case, arguments.reviewer, arguments.ruling, arguments.reason)
+    if problems := problems_of(case.trial, CATALOGUE.methods):
+        terminal.say(f"Do not trust its evidence: {case.trial.name} does not verify ({problems[0]}).")
     if case.trial in study.counted.superseded:
         terminal.say(f"{case.trial.name} has been regraded since, so a ruling on it changes no score.")
     reviews, sealed = study.reviews.of(case.key), case.criterion.verdict

@@ -39,12 +39,13 @@ def verify(arguments: Namespace, terminal: Terminal) -> bool:
         )
         return checked.is_ok
     if checked.is_ok:
-        what, outcome = f"In all {count:,} bundles every hash matches", "each score"
+        what, outcome = f"In {several(count, 'bundle')} every hash matches", "each score"
         if result:
             what = "Every hash matches"
             outcome = f"its status, {result.status}," if result.score is None else f"the score {result.score:.2f}"
         basis = "its verdicts" if checked.withheld else "the evidence"
         planned = " Each batch has exactly the trials that it planned." * bool(collection.batches)
+        planned = " But see the notes below." if checked.notes else planned
         terminal.line(safe("Verified.", "bold green"), f" {what}, and {outcome} follows from {basis}.{planned}")
         _say_origin(terminal, collection, checked, key.keyid if key else None)
     else:
@@ -76,7 +77,7 @@ def checked_for(path: Path, purpose: str, terminal: Terminal) -> Collection:
     if checked.problems:
         where, what = checked.problems[0]
         raise BadInput(f"{path} does not verify, so it cannot be {purpose}. {where}: {what.rstrip('.')}. Restore it.")
-    absent = [f"{several(len(checked.missing), 'planned trial')} have no result, which verify will report."]
+    absent = [f"There is no result for {several(len(checked.missing), 'planned trial')}, which verify will report."]
     for note in absent * bool(checked.missing) + checked.notes:
         terminal.say(note)
     return collection

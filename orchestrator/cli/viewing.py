@@ -13,6 +13,7 @@ from orchestrator.cli.terminal import Terminal
 from orchestrator.collection.archive import unzipped
 from orchestrator.collection.exporting import export
 from orchestrator.collection.reviews import Reviews
+from orchestrator.report.sheets import several
 from orchestrator.sandbox.scratch import scratch_folder
 from orchestrator.tracks import CATALOGUE
 from orchestrator.viewer.server import serving
@@ -33,7 +34,7 @@ def view(arguments: Namespace, terminal: Terminal) -> bool:
     if terminal.as_json:
         terminal.json({"folder": str(folder.resolve()), "trials": len(site.trials), "public": arguments.public})
     else:
-        terminal.line(f"Wrote the pages of {len(site.trials):,} trials. Open {folder / site.home}")
+        terminal.line(f"Wrote the pages of {several(len(site.trials), 'trial')}. Open {folder / site.home}")
         if not all(trial.is_public for trial in site.trials.values()):
             terminal.line("They hold the hidden criteria. To publish them, use --public.")
     return True

@@ -78,7 +78,7 @@ def _against_the_plan(batch: Batch, present: dict[str, Sealed]) -> Iterator[tupl
         entries = Ledger(batch.folder, writes=False).entries if whole else {}
         for name in whole.keys() & entries.keys():
             if not _says_the_same(entries[name], entry_of(whole[name].bundle)):
-                yield batch.name, f"ledger.jsonl: its line for {name} differs from the bundle. Remove that line"
+                yield batch.name, f"ledger.jsonl: its line for {name} differs from the bundle, so one was altered"
     except BadInput as error:
         yield batch.name, f"ledger.jsonl: not checked. {error}"
 
@@ -115,4 +115,6 @@ def _against_signatures(collection: Collection, key: SSlibKey) -> Iterator[tuple
         for name, one in (subjects or {}).items():
             forms[index, name.removesuffix("/manifest.json").removesuffix("/public.json")].add(one)
     here = set(present.values())
-    yield from ((name, "it was signed, and is not here") for (_, name), some in forms.items() if not some & here)
+    yield from (
+        (name, "it was signed, and is not here as it was") for (_, name), some in forms.items() if not some & here
+    )

@@ -25,8 +25,9 @@ def extras(batch: Batch, present: dict[str, Sealed], trials: Sequence[Sealed]) -
 def unplanned(collection: Collection) -> Iterator[str]:
     known = {name for batch in collection.batches for name in (batch.lock.id, *batch.lock.merged)}
     loose = [one.name for one in collection.trials if one.result.batch and one.result.batch.id not in known]
-    if loose and len(collection.trials) > 1:
-        yield f"{len(loose):,} trials, such as {loose[0]}, are of a batch whose plan is not here to check them by."
+    if loose:
+        which = loose[0] + f" and {len(loose) - 1:,} more" * (len(loose) > 1)
+        yield f"{which}: of a batch whose plan is not here, so nothing shows whether other trials were held back."
 
 
 def missing(batch: Batch, present: dict[str, Sealed]) -> list[str]:

@@ -76,6 +76,20 @@ async def test_withheld_or_swapped_trial_shows(out, cli, tmp_path):
         assert "trials/t0+poor+1: it was signed, and is not here" in problems(cli, path, "--key", "lab.pub.pem")
 
 
+def test_one_trial_kept_of_a_batch_does_not_pass_for_the_whole(out, cli):
+    for trial in sorted(out.glob("trials/*+*"))[1:]:
+        shutil.rmtree(trial)
+    assert "no usable result for 3 planned trials" in cli("explain", "out").err
+    (out / "batch.json").unlink()
+    assert "whether other trials were held back" in " ".join(cli("verify", "out").out.split())
+
+
+def test_ruling_on_altered_evidence_comes_with_a_warning(out, cli):
+    (out / "trials/t0+poor+1/planted").touch()
+    ran = cli("review", "out", "t0+poor+1", SECRET_ID, "--ruling", "pass", "--reason", "Yes.", "--reviewer", "me")
+    assert "does not verify (planted: added)" in " ".join(ran.err.split())
+
+
 def test_every_reading_command_takes_the_zip(out, cli, tmp_path):
     rule = ("t0+poor+1", SECRET_ID, "--ruling", "fail", "--reason", "No.", "--reviewer")
     cli("review", "out", *rule, "sender")

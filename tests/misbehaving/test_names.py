@@ -6,7 +6,7 @@ import zipfile
 import pytest
 
 from orchestrator.bundle.folder import Bundle
-from tests.support.tasks import BROKEN, FIX, SOLVED, verdicts, write, write_task
+from tests.support.tasks import FIX, SOLVED, verdicts, write, write_task
 from tests.support.watching import all_bytes, orchestrate
 
 SECRET = "host-only-5d1e77c0"
@@ -73,7 +73,6 @@ async def test_links_and_odd_names_are_kept_and_stay_text_for_every_reader(besid
 
 
 @pytest.mark.thorough
-async def test_name_that_an_image_cannot_hold_fails_the_build(trial):
+async def test_name_that_an_image_takes_for_a_deletion_voids_no_trial(trial):
     finished = await trial(f"{FIX}; touch z .wh.z")
-    assert verdicts(finished) == BROKEN
-    assert "does not build" in finished.result.criteria[0].reason
+    assert verdicts(finished) == SOLVED

@@ -164,6 +164,8 @@ async def test_ruling_that_fits_no_verdict_is_named(tmp_path, cli):
     )
     report = cli("report", "out", "--json").json
     assert report["review"] is None and [note[:9] for note in report["notes"]] == ["2 rulings", "1 lines o"]
+    file.write_text(json.dumps(line | {"format": 2}))
+    assert "Upgrade orchestrate" in cli("report", "out").err
 
 
 async def test_names_stay_text_and_an_unknown_cost_stays_unknown(tmp_path, cli):
