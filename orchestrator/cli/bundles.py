@@ -61,6 +61,8 @@ def _chosen(arguments: Namespace, terminal: Terminal) -> tuple[Bundle | Collecti
     """With the bundle's digest. A collection means that no trial of it was named."""
     path, name = arguments.bundle, arguments.trial
     found = gather([path])
+    if name and len(found.trials) == 1 and name not in found.ids and (Path(name) / "plan.json").exists():
+        raise BadInput(f"{path} and {name} are two trials. Name one, or the folder that holds them to get a list.")
     for batch in found.batches:
         if absent := planned.missing(batch, planned.members(batch, found.trials)):
             terminal.say(f"There is no usable result for {several(len(absent), 'planned trial')}, such as {absent[0]}.")

@@ -1,8 +1,9 @@
 """Why a value does not fit its model, in a user's words."""
 
 import difflib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import get_args
 
 import yaml
 from pydantic import BaseModel, ValidationError
@@ -52,8 +53,7 @@ def _describe(problem: ErrorDetails, model: type[BaseModel]) -> str:
     location = problem["loc"]
     inside = f" in {_dotted(location[:-1])}" if len(location) > 1 else ""
     if problem["type"] == "extra_forbidden":
-        close = difflib.get_close_matches(str(location[-1]), _keys(model) - {str(location[-1])}, n=1)
-        fix = f'Did you mean "{close[0]}"?' if close else "Remove it, or move it to where it belongs."
+        fix = _instead(str(location[-1]), model, location[:-1])
         return f'unknown key "{location[-1]}"{inside}. {fix}'
     if problem["type"] == "missing":
         return f'the key "{location[-1]}" is missing{inside}. Add it.'
@@ -64,11 +64,37 @@ def _describe(problem: ErrorDetails, model: type[BaseModel]) -> str:
         message = "should be keys with values"
     elif problem["type"] == "string_pattern_mismatch" and problem["ctx"]["pattern"] == NAME:
         message = "should be up to 80 letters, digits, dots, dashes and underscores, starting with a letter or digit"
+    elif problem["type"] in ("float_parsing", "int_parsing"):
+        message = "should be a plain number, with no unit" if "float" in problem["type"] else "should be a whole number"
     elif problem["type"] in ("tuple_type", "list_type"):
         message = "should be a list, such as [a, b]"
     if problem["type"] not in ("value_error", "json_invalid") and isinstance(problem["input"], str | int | float):
         message += f", not {str(problem['input'])[:60]!r}"
     return f"{_dotted(location)}: {message}." if location else f"{message}."
+
+
+def _instead(key: str, model: type[BaseModel], location: Sequence[str | int]) -> str:
+    known = _keys_at(model, location)
+    if close := difflib.get_close_matches(key, set(known or _keys(model)) - {key}, n=1):
+        return f'Did you mean "{close[0]}"?'
+    return f"The keys here are: {', '.join(known)}." if known else "Remove it, or move it to where it belongs."
+
+
+def _keys_at(model: type[BaseModel], location: Sequence[str | int]) -> list[str]:
+    """Empty where several kinds of value may stand."""
+    for part in (part for part in location if isinstance(part, str)):
+        field = model.model_fields.get(part)
+        if len(inner := set(_models_in(field.annotation if field else None))) != 1:
+            return []
+        [model] = inner
+    return [field.alias or name for name, field in model.model_fields.items()]
+
+
+def _models_in(annotation: object) -> Iterator[type[BaseModel]]:
+    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        yield annotation
+    for inner in get_args(annotation):
+        yield from _models_in(inner)
 
 
 def _keys(model: type[BaseModel]) -> set[str]:

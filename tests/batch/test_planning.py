@@ -28,6 +28,8 @@ CODEX = {"harness": "codex", "model": "openai:gpt-5.5"}
         ({"systems": [GOOD | {"files": ["gone.sh"]}]}, "`files`: .*gone.sh: cannot be read"),
         ({"systems": [GOOD | {"name": "a+b"}]}, r"systems\[0\].name"),
         ({"judge": "external"}, "no open seat"),
+        ({"limits": {"timeout": 10}}, "keys here are: agent_seconds, "),
+        ({"limits": {"agent_seconds": "10m"}}, "a plain number, with no unit"),
         ({"attemps": 3}, 'Did you mean "attempts"'),
         ({"budget_usd": -1}, "budget_usd"),
     ],

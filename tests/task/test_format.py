@@ -57,6 +57,8 @@ BAD_PROBES = {
     "[click: {text: a}, expect: {text: a}, goto: /b, expect: {text: a, count: {max: 2}}]": "only an absence",
     "[expect: {css: li, count: }]": "count has no value",
     "[expect: {css: li, box: {left: {min: null}}}]": "min has no value",
+    "[type: {label: a, value: b}]": "keys here are: goto, reload",
+    "[expect: {text: a, visible: false}]": "nth, shown, contains",
     "[clik: {text: a}]": 'Did you mean "click"?',
     "[{click: {text: a}, expect: {text: a}}]": "exactly one action",
     "[click: {text: a, css: b}]": "only one of",

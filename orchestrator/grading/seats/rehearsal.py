@@ -50,7 +50,7 @@ def _evaluator(case: Case, brief: str) -> Script:
     cited = taken if agrees else probed
     failure = _first_failure(cited)
     checks = [step["id"] for step in cited if step["verb"] == "expect"]
-    reason = f"Its {len(checks)} checks held." if verdict == "pass" else "An absence proved nothing."
+    reason = "Every check held." if verdict == "pass" else "An absence proved nothing."
     claim = {
         "says": "The probe's steps came out so.",
         "about": "behaviour",
