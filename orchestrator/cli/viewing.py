@@ -7,6 +7,7 @@ from argparse import Namespace
 from collections.abc import Iterator
 from pathlib import Path
 
+from orchestrator.cli.interrupts import run_until_interrupted
 from orchestrator.cli.reporting import study_of
 from orchestrator.cli.sharing import checked_for
 from orchestrator.cli.terminal import Terminal
@@ -28,7 +29,7 @@ def view(arguments: Namespace, terminal: Terminal) -> bool:
         site = Site(study_of(paths, arguments), CATALOGUE.methods, is_served=not folder)
         if not folder:
             with contextlib.suppress(KeyboardInterrupt):
-                asyncio.run(_serve(site, arguments.port, terminal))
+                run_until_interrupted(_serve(site, arguments.port, terminal), terminal)
             return True
         write_site(site, folder)
     if terminal.as_json:
@@ -58,6 +59,6 @@ async def _serve(site: Site, port: int, terminal: Terminal) -> None:
         if terminal.as_json:
             terminal.json({"url": address})
         else:
-            terminal.line(f"{len(site.trials):,} trials, until Ctrl-C, at\n{address}")
+            terminal.line(f"{several(len(site.trials), 'trial')}, until Ctrl-C, at\n{address}")
         sys.stdout.flush()
         await asyncio.Event().wait()

@@ -24,8 +24,8 @@ SHOWS = {
     "README.md": {
         "./orchestrate run --harness codex --task re-042  ": "7 of 7",
         "./orchestrate explain": ".png",
-        "./orchestrate run --harness codex --task vista": "score 1",
-        "./orchestrate run --harness codex --task canvas": "score 1",
+        "./orchestrate run --harness codex --task vista": "scored 1.000",
+        "./orchestrate run --harness codex --task canvas": "scored 1.000",
     },
     "docs/for-engineers.md": {
         "orchestrate run --harness codex --task re-042 --judge none": "7 of 7",
@@ -36,7 +36,7 @@ SHOWS = {
     },
     "docs/for-authors.md": {
         "orchestrate task serve": "Quantity",
-        "orchestrate explain": "Total 36",
+        "orchestrate explain": "4 failed  expect",
         "orchestrate task check ./discount\n": "admitted",
         "orchestrate task shell": "Charge 4",
         "orchestrate run": "2 of 2",
