@@ -143,7 +143,7 @@ def _landmarks(task: Task, original: Tree) -> set[str]:
 
 
 def _folder_of_the_app(tree: Tree, task: Task, original: Tree) -> str:
-    """One that is more like the app than the top is, or else the empty string."""
+    """One that is more like the app than the top is, or else the empty string. Of equals, the nearest to the top."""
     landmarks = _compose_files(task) or _landmarks(task, original)
     found = Counter({"": len(landmarks & tree.keys())})
     if found[""] and _compose_files(task):
@@ -152,4 +152,4 @@ def _folder_of_the_app(tree: Tree, task: Task, original: Tree) -> str:
         for slash in islice(re.finditer("/", path), _MAX_TOP_FOLDERS):
             if path[slash.end() :] in landmarks and path not in original:
                 found[path[: slash.start()]] += 1
-    return found.most_common(1)[0][0]
+    return min(found, key=lambda folder: (-found[folder], folder.count("/"), folder))
