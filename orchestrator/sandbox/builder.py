@@ -13,12 +13,13 @@ from orchestrator.capped import CappedLog, last_lines
 from orchestrator.errors import Fault, OrchestrateError
 from orchestrator.progress import Progress
 from orchestrator.sandbox.client import new_client
-from orchestrator.sandbox.engine import Engine, engine_fault
+from orchestrator.sandbox.engine import Engine, Missing, engine_fault
 from orchestrator.tree.archive import write_archive
 from orchestrator.tree.folders import Files
 
 _PROXIES = ("HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY", "http_proxy", "https_proxy", "no_proxy")
 _STEP = re.compile(r"Step |(\[\d+/\d+\] )?STEP ")
+_NO_SUCH_IMAGE = re.compile(r"reading manifest .*\b(manifest unknown|name unknown|denied)\b", re.DOTALL)
 
 
 class BuildFailed(OrchestrateError):
@@ -64,8 +65,14 @@ def _blaming_a_full_disk() -> Iterator[None]:
 
 
 async def pull(engine: Engine, name: str, progress: Progress) -> None:
-    with _blaming_a_full_disk():
-        await _follow(engine, lambda api: api.pull(name, stream=True, decode=True), progress.activity)
+    try:
+        with _blaming_a_full_disk():
+            await _follow(engine, lambda api: api.pull(name, stream=True, decode=True), progress.activity)
+    except BuildFailed as error:
+        # Where Docker answers 404, Podman says so in the stream.
+        if _NO_SUCH_IMAGE.search(str(error)):
+            raise Missing("engine", str(error)) from error
+        raise
 
 
 async def build(

@@ -96,7 +96,7 @@ class Engine:
 
     @property
     def is_rootless(self) -> bool:
-        return "name=rootless" in (self.info.get("SecurityOptions") or ())
+        return bool(self.info.get("Rootless")) or "name=rootless" in (self.info.get("SecurityOptions") or ())
 
     @property
     def name(self) -> str:

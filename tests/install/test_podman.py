@@ -31,6 +31,10 @@ async def engine(worker, module_folder):
 
     async def registry(request):
         asked.append(request.path)
+        if "private" in request.path:
+            return web.json_response({"errors": [{"code": "DENIED", "message": "access is denied"}]}, status=403)
+        if "busy" in request.path:
+            return web.Response(status=500)
         unknown = {"errors": [{"code": "MANIFEST_UNKNOWN", "message": "manifest unknown"}]}
         return web.json_response({}) if request.path == "/v2/" else web.json_response(unknown, status=404)
 
@@ -97,6 +101,13 @@ async def test_short_name_means_docker_hub_and_asks_nothing(engine, task):
     web_image = next(one for one in engine.api.images() if "orchestrate/web:" in str(one["RepoTags"]))
     engine.api.tag(web_image["Id"], "docker.io/library/tiny", "1")
     assert (await engine(*run)).json["solved"]
+
+
+@pytest.mark.parametrize(("image", "cause"), [("private", "task"), ("busy", "engine")])
+async def test_failed_pull_is_the_task_s_fault_only_if_the_image_is_not_to_be_had(engine, task, image, cause):
+    write_task(task, {"Dockerfile": f"FROM {image}:1\nCOPY app/ /app/\n"})
+    result = (await engine("run", "--harness", "noop", "--task", task, "--tries", 1, "--json")).json
+    assert (result["score"], result["cause"]) == (None, cause)
 
 
 async def test_engine_that_cannot_limit_is_refused_before_anything_runs(open_folder, task):

@@ -67,5 +67,5 @@ async def test_engine_that_is_not_the_one_we_trust_is_refused_with_the_reason(fa
     stranger = far[0]["tls"] | {"DOCKER_CERT_PATH": str(certificates(tmp_path / "keys"))}
     ran = await orchestrate("doctor", env=stranger)
     assert ran.code == 1 and "certificate verify failed" in ran.out and "DOCKER_CERT_PATH" in ran.out
-    ran = await orchestrate("doctor", env=far[0]["ssh"] | {"DOCKER_HOST": "ssh://nobody@far"})
-    assert ran.code == 1 and "Permission denied" in ran.err and "ssh ssh://nobody@far docker version" in ran.out
+    ran = await orchestrate("doctor", env=far[0]["ssh"] | {"DOCKER_HOST": "ssh://stranger@far"})
+    assert ran.code == 1 and "Permission denied" in ran.err and "ssh ssh://stranger@far docker version" in ran.out
