@@ -80,8 +80,9 @@ async def podman(folder, env, **options):
     path = folder / "socket"
     private = () if "user" in options else ("unshare", "--mount")
     command = [*private, program("podman"), "system", "service", "--time", "0", f"unix://{path}"]
+    # A container that runs out of memory leaves a file called oom in the service's current folder.
     try:
-        async with daemon(command, folder / "log", lambda: answers(path), env=os.environ | env, **options):
+        async with daemon(command, folder / "log", lambda: answers(path), env=os.environ | env, cwd=folder, **options):
             yield {"DOCKER_HOST": f"unix://{path}"}
     finally:
         # Without root, it leaves a process that holds its user namespace.

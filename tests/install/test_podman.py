@@ -115,7 +115,7 @@ async def test_engine_that_cannot_limit_is_refused_before_anything_runs(open_fol
         pytest.skip("with cgroup v2, Podman can set limits without root")
     env = podman_settings(open_folder, "vfs") | {"HOME": str(open_folder), "XDG_RUNTIME_DIR": str(open_folder)}
     shutil.chown(open_folder, "nobody")
-    async with podman(open_folder, env, user="nobody", group="nogroup", extra_groups=[], cwd="/") as reaching:
+    async with podman(open_folder, env, user="nobody", group="nogroup", extra_groups=[]) as reaching:
         doctor = await orchestrate("doctor", env=os.environ | reaching)
         ran = await orchestrate(
             "run", "--harness", "noop", "--task", task, "--json", env=os.environ | reaching, cwd=task.parent
